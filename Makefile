@@ -1,0 +1,116 @@
+# make            build build/bpfprof
+# make deps       install what building and testing need (Debian 12, as root)
+# make run        profile a compiler at work
+# make test       run all tests, also under the sanitizers and on Linux 6.1 in QEMU
+# make lint       check the format, run the linters, and build strictly with gcc and clang
+# make bench      measure beside perf and bpftrace
+
+BUILD ?= build
+CLANG ?= clang
+BPFTOOL ?= bpftool
+CFLAGS ?= -O2 -g
+
+# Debian keeps bpftool where an ordinary user's PATH does not look.
+export PATH := $(PATH):/usr/sbin:/sbin
+# Use every core, unless the caller says how many.
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc) --no-print-directory
+endif
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef \
+	-Wvla -Wno-missing-field-initializers $(WERROR)
+LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -Isrc -isystem $(BUILD)/bpf
+# Our own frame pointers let bpfprof profile itself anywhere.
+ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread -fno-omit-frame-pointer -fstack-protector-strong \
+	$(SANITIZE) $(CFLAGS)
+LDLIBS := -lbpf -lelf -lz -llzma -ljansson -liberty
+BPF_CFLAGS = -target bpf -mcpu=v3 -std=gnu17 -O2 -g -fno-strict-aliasing -Wall $(WERROR) \
+	-ffreestanding -Iinclude -Ivmlinux -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)
+
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+LIBRARY := $(BUILD)/libbpfprof.a
+SKELETON := $(BUILD)/bpf/profiler.skel.h
+
+BUILD_PACKAGES := gcc libc6-dev clang bpftool libbpf-dev libelf-dev libdw-dev zlib1g-dev \
+	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev
+TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ gcc-multilib lld mold rustc xz-utils \
+	libc6-dbg qemu-system-x86 busybox-static cpio
+LINT_PACKAGES := clang-format clang-tidy shellcheck
+BENCH_PACKAGES := linux-perf bpftrace hyperfine time
+
+ifneq ($(V),1)
+show = @printf '  %-6s %s\n' '$(1)' '$@';
+endif
+
+.PHONY: all deps run test lint format bench clean
+all: $(BUILD)/bpfprof
+
+# In `make deps GOAL`, nothing starts before the packages are there.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+PACKAGES := $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES)
+deps:
+	@if dpkg-query -W -f='$${db:Status-Status}\n' $(PACKAGES) 2>&1 | grep -qvx installed; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y -qq --no-install-recommends $(PACKAGES); \
+	fi
+
+$(BUILD)/bpfprof: $(BUILD)/src/cli/main.o $(LIBRARY)
+	$(call show,LINK)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(LIBRARY): $(filter-out %/main.o,$(OBJECTS))
+	$(call show,AR)rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c Makefile | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(call show,CC)$(CC) $(ALL_CFLAGS) $(CPPFLAGS) -MMD -MP -c -o $@ $<
+
+# Linking the object drops its DWARF and keeps its BTF.
+$(BUILD)/bpf/profiler.o: bpf/profiler.bpf.c Makefile | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(call show,BPF)$(CLANG) $(BPF_CFLAGS) -MMD -MP -MT $@ -MF $(@:.o=.d) -c -o $@.full $< && \
+		$(BPFTOOL) gen object $@ $@.full
+
+$(SKELETON): $(BUILD)/bpf/profiler.o
+	$(call show,SKEL){ echo '// NOLINTBEGIN' && $(BPFTOOL) gen skeleton $< && \
+		echo '// NOLINTEND'; } > $@
+
+$(BUILD)/src/capture/probe.o: $(SKELETON)
+
+run: $(BUILD)/bpfprof
+	$< --percent-limit 0.5 -- $(CC) $(LANGUAGE) -O2 -S -o /dev/null src/profile/hist.c
+
+include tests/tests.mk
+
+C_FILES = $(shell find bench bpf include src tests vmlinux -name '*.[ch]' -o -name '*.cc')
+SHELL_FILES = .ci/run $(shell find bench tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
+TIDY := $(patsubst %,$(BUILD)/tidy/%.ok,$(SOURCES) $(wildcard bpf/*.c bench/*.c tests/*/*.c))
+
+$(BUILD)/tidy/%.ok: % .clang-tidy $(SKELETON) $(wildcard bpf/*.h include/*.h src/*/*.h tests/*/*.h)
+	@mkdir -p $(@D)
+	$(call show,TIDY)clang-tidy --quiet $< -- $(if $(filter bpf/%,$<),$(BPF_CFLAGS),$(LANGUAGE)) \
+		> $@ 2>&1 || { cat $@; false; }
+
+lint: $(TIDY) | $(AFTER_DEPS)
+	clang-format --dry-run -Werror $(C_FILES)
+	shellcheck -x $(SHELL_FILES)
+	tests/check-includes.sh
+	$(MAKE) BUILD=$(BUILD)/gcc CC=gcc WERROR=-Werror all unit-tests
+	$(MAKE) BUILD=$(BUILD)/clang CC=clang WERROR=-Werror all unit-tests
+
+format:
+	clang-format -i $(C_FILES)
+
+$(BUILD)/bench/%: bench/%.c $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call show,CC)$(CC) $(ALL_CFLAGS) -o $@ $^ $(LDLIBS)
+
+bench: $(BUILD)/bpfprof $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
+	BUILD=$(BUILD) bench/run.sh
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(BUILD)/bpf/profiler.d

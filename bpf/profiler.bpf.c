@@ -1,0 +1,88 @@
+/* The kernel side's entry points. docs/architecture.md says how they work together. */
+#include "sample.h"
+
+/* The helpers that read memory and stacks are open only to programs under such a licence. */
+char LICENSE[] SEC("license") = "Dual BSD/GPL";
+
+SEC("perf_event")
+int bpfprof_sample(struct bpf_perf_event_data *context)
+{
+	sample__take(context);
+	/* Zero keeps the sample out of perf's ring. */
+	return 0;
+}
+
+/*
+ * A process that maps code starts a new generation, so that samples from before and after do not
+ * share a row. No tracepoint tells of a new mapping, but this one fires inside the system call.
+ */
+SEC("raw_tp/mmap_lock_released")
+int bpfprof_mmap(void)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+
+	if (arch__is_mapping_code(task__registers(task)))
+		__sync_fetch_and_add(task__generation(task), 1);
+	return 0;
+}
+
+/* A new process is a target if its parent is. Its id may have been another's, so always write. */
+SEC("tp_btf/sched_process_fork")
+int bpfprof_fork(__u64 *arguments)
+{
+	struct task_struct *parent = (void *)arguments[0], *child = (void *)arguments[1];
+	int parent_id = task__process_id(parent), id = task__id(child);
+
+	if (id < 0)
+		return 0;
+	if (config.by_thread)
+		targets__set(ABI_TARGET_THREAD, id, false);
+	if (config.by_process && child->pid == child->tgid)
+		targets__set(ABI_TARGET_PROCESS, id,
+			     parent_id >= 0 && targets__has(ABI_TARGET_PROCESS, parent_id));
+	return 0;
+}
+
+/* A short process is gone before userspace could read its arguments from /proc. */
+SEC("raw_tp/sched_process_exec")
+int bpfprof_exec(void)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct text_notice *notice = array__at(&notice_scratch, 0);
+	__u64 size = task->mm->arg_end - task->mm->arg_start;
+	int pid = task__process_id(task);
+
+	if (!notice || !task__is_target(task, pid, pid))
+		return 0;
+	if (size > sizeof(notice->text))
+		size = sizeof(notice->text);
+	if (!bpf_probe_read_user(notice->text, size, (const void *)task->mm->arg_start))
+		notice__send(&notice->head, ABI_NOTICE_ARGUMENTS, pid, size);
+	return 0;
+}
+
+/* perf has no record for modules, and a new one may take the addresses of one that has left. */
+SEC("raw_tp/module_load")
+int bpfprof_module(__u64 *arguments)
+{
+	struct module *module = (void *)arguments[0];
+	struct text_notice *notice = array__at(&notice_scratch, 0);
+
+	if (notice && !bpf_probe_read_kernel(notice->text, sizeof(module->name), module->name))
+		notice__send(&notice->head, ABI_NOTICE_MODULE, 0, sizeof(module->name));
+	return 0;
+}
+
+struct abi_kernel_name kernel_name;
+
+/* Run from userspace, to name one address. Reading all of /proc/kallsyms takes 10,000 times that.
+ */
+SEC("raw_tp")
+int bpfprof_name(void)
+{
+	static const char format[] = "%pS";
+	__u64 address = kernel_name.address;
+
+	bpf_snprintf(kernel_name.text, sizeof(kernel_name.text), format, &address, sizeof(address));
+	return 0;
+}

@@ -1,0 +1,94 @@
+/* Which task is running, whether it is a target, and which generation of its mappings it sees. */
+#pragma once
+
+#include "common.h"
+
+#define MAX_NAMESPACE_DEPTH 32
+#define GENERATION_SLOTS 4096
+
+SHARED_ARRAY(targets, __u64);
+
+/*
+ * Counts the times that a process has mapped code. Processes share slots, which is harmless: a
+ * needless change only starts a new row.
+ */
+__u32 generations[GENERATION_SLOTS];
+
+static __always_inline __u32 *task__generation(struct task_struct *task)
+{
+	return &generations[(__u32)task->tgid % GENERATION_SLOTS];
+}
+
+/* A hash that changes whenever an address of the task may have changed its meaning. */
+static __always_inline __u64 task__space(struct task_struct *task)
+{
+	__u64 hash = hash__add(config.seed, (__u64)task->tgid << 32 | *task__generation(task));
+
+	return hash__add(hash__add(hash, task->group_leader->start_time), task->self_exec_id);
+}
+
+/* The id of a thread as our pid namespace sees it, or -1 if it does not. */
+static __always_inline int task__id(struct task_struct *task)
+{
+	if (!config.pid_namespace)
+		return task->pid;
+
+	struct pid *pid = BPF_CORE_READ(task, thread_pid);
+	void *numbers = (void *)pid + bpf_core_field_offset(struct pid, numbers);
+	__u32 depth = BPF_CORE_READ(pid, level);
+
+	for (__u32 level = 1; level <= MAX_NAMESPACE_DEPTH && level <= depth; level++) {
+		struct upid *upid = numbers + level * bpf_core_type_size(struct upid);
+
+		if (BPF_CORE_READ(upid, ns, ns.inum) == config.pid_namespace)
+			return BPF_CORE_READ(upid, nr);
+	}
+	return -1;
+}
+
+static __always_inline int task__process_id(struct task_struct *task)
+{
+	return config.pid_namespace ? task__id(task->group_leader) : task->tgid;
+}
+
+static __always_inline bool targets__has(enum abi_target_kind kind, __u32 id)
+{
+	__u64 *word = array__at(&targets, ABI_TARGET_WORD(kind, id));
+
+	return word && *word & ABI_TARGET_BIT(id);
+}
+
+static __always_inline void targets__set(enum abi_target_kind kind, __u32 id, bool wanted)
+{
+	__u64 *word = array__at(&targets, ABI_TARGET_WORD(kind, id));
+
+	if (word && wanted)
+		__sync_fetch_and_or(word, ABI_TARGET_BIT(id));
+	else if (word)
+		__sync_fetch_and_and(word, ~ABI_TARGET_BIT(id));
+}
+
+static __always_inline bool task__is_target(struct task_struct *task, int pid, int tid)
+{
+	if (pid < 0 || tid < 0)
+		return false;
+	if (config.by_uid && (__u32)bpf_get_current_uid_gid() != config.uid)
+		return false;
+	if (config.command_pid && (__u32)pid == config.command_pid &&
+	    task->self_exec_id == task->parent_exec_id)
+		return false;
+	if (config.by_process && targets__has(ABI_TARGET_PROCESS, pid))
+		return true;
+	return config.by_thread ? targets__has(ABI_TARGET_THREAD, tid) : !config.by_process;
+}
+
+/*
+ * Kernel threads and the workers of io_uring have no user side, and an exiting task has lost it.
+ * In the middle of exec, the saved registers still belong to the program that is gone.
+ */
+static __always_inline bool task__has_user_side(struct task_struct *task)
+{
+	struct mm_struct *mm = task->mm;
+
+	return !(task->flags & PF_KTHREAD) && mm && mm->start_code && task__registers(task)->ip;
+}

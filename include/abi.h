@@ -1,0 +1,141 @@
+/* What the BPF programs and userspace both read and write. Both are built from one tree. */
+#pragma once
+
+#include <linux/types.h>
+#include <stdbool.h>
+
+#include "walk.h"
+
+#define ABI_MAX_USER_FRAMES 1024
+#define ABI_MAX_KERNEL_FRAMES 127
+#define ABI_COMM_SIZE 16
+#define ABI_MAX_PID (4 * 1024 * 1024)
+#define ABI_MAX_TEXT 4096
+
+/* Fixed before the programs load, so that the verifier drops what a run does not use. */
+struct abi_config {
+	__u64 seed;
+	/* The size of a shard's index, a power of two, and of its log. */
+	__u32 index_slots, log_words;
+	__u32 max_kernel_frames;
+	/* The inode of our pid namespace, or zero in the initial one. */
+	__u32 pid_namespace;
+	__u32 uid;
+	/* The command that we started: until it has called exec, it is still bpfprof. */
+	__u32 command_pid;
+	bool by_uid, by_process, by_thread;
+};
+
+/* The `targets` map is two bitmaps over pids, one after the other. */
+enum abi_target_kind {
+	ABI_TARGET_PROCESS,
+	ABI_TARGET_THREAD,
+};
+#define ABI_TARGET_WORD(kind, pid) (((kind)*ABI_MAX_PID + (pid)) / 64)
+#define ABI_TARGET_BIT(pid) (1ULL << (pid) % 64)
+#define ABI_TARGET_WORDS (2 * ABI_MAX_PID / 64)
+
+/*
+ * Each CPU counts into one of two shards while userspace reads the other. Its gate is one word
+ * that the handler increments on its way in and out: so it is odd while the handler runs, and
+ * counts the runs. Userspace swaps shards by flipping the top bit.
+ */
+#define ABI_GATE_SHARD (1ULL << 63)
+#define ABI_GATE_INSIDE 1ULL
+
+struct abi_cpu {
+	__u64 gate;
+	struct walk walk;
+} __attribute__((aligned(64)));
+
+/*
+ * A shard is this header, then `index_slots` positions in the log (zero where free), then the
+ * log: records, back to back. Positions and sizes are in 64-bit words.
+ */
+struct abi_shard {
+	__u64 filtered;
+	__u64 no_room;
+	__u32 used;
+	__u32 records;
+	/* Userspace has been asked to drain early. */
+	__u64 filling;
+};
+
+/* No record is at position zero, which means "none". */
+#define ABI_LOG_START 1
+#define ABI_WORDS(type) (sizeof(type) / sizeof(__u64))
+
+enum abi_record_kind {
+	ABI_STACK,
+	ABI_ROW,
+};
+
+struct abi_record {
+	/* A hash of all that sets the record apart. */
+	__u64 id;
+	__u16 words;
+	__u8 kind;
+	/* Of a stack: an enum walk_end. */
+	__u8 end;
+	/* Userspace's own note, zero in the kernel. */
+	__u32 memo;
+};
+
+/* Return addresses, innermost first. The sampled address is in the row. */
+struct abi_stack {
+	struct abi_record head;
+	__u64 callers[];
+};
+
+/* Who was running, and where. */
+struct abi_sample {
+	/* Either is zero if the task has no frames on that side. */
+	__u64 user_ip, kernel_ip;
+	/* Start times tell apart the tasks that have had one id. */
+	__u64 thread_start, process_start;
+	__u32 pid, tid;
+	char comm[ABI_COMM_SIZE];
+	/* The rest is filled in when a row is first written. */
+	char process_comm[ABI_COMM_SIZE];
+	/* All samples of a row saw the mappings that its process had at this time. */
+	__u64 time;
+};
+
+struct abi_row {
+	struct abi_record head;
+	__u64 samples, period;
+	__u32 user_stack, kernel_stack;
+	struct abi_sample sample;
+};
+
+/* The most that one sample adds to a log. */
+#define ABI_MAX_SAMPLE_WORDS                                                             \
+	(ABI_MAX_KERNEL_FRAMES + ABI_MAX_USER_FRAMES + 2 * ABI_WORDS(struct abi_stack) + \
+	 ABI_WORDS(struct abi_row))
+
+/* The `notices` ring carries rare news, never ordinary samples. */
+enum abi_notice_kind {
+	/* A shard is half full. */
+	ABI_NOTICE_FILLING,
+	/* A process has called exec. The text is its arguments, each ended by a NUL. */
+	ABI_NOTICE_ARGUMENTS,
+	/* The text is the name of a module that is being loaded. */
+	ABI_NOTICE_MODULE,
+};
+
+/* A text follows. */
+struct abi_notice {
+	__u64 time;
+	__u32 kind;
+	__u32 pid;
+};
+
+/* A kernel address, and what printk's %pS makes of it. */
+struct abi_kernel_name {
+	__u64 address;
+	char text[640];
+};
+
+_Static_assert(sizeof(struct abi_shard) == 32, "the index follows, aligned");
+_Static_assert(sizeof(struct abi_record) == 16, "records are whole words");
+_Static_assert(sizeof(struct abi_row) == 120, "records are whole words");

@@ -1,0 +1,82 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void fd__close(int *fd)
+{
+	int cause = errno;
+
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+	errno = cause;
+}
+
+static int open_formatted(int flags, const char *format, va_list arguments) __printf(2, 0);
+static int open_formatted(int flags, const char *format, va_list arguments)
+{
+	OWNED(free) char *path = alloc__vformat(format, arguments);
+
+	return open(path, flags | O_CLOEXEC);
+}
+
+int file__open_regular(const char *format, ...)
+{
+	va_list arguments;
+	struct stat status;
+	char path[32];
+
+	va_start(arguments, format);
+	CLEANUP(fd__close) int handle = open_formatted(O_PATH, format, arguments);
+	va_end(arguments);
+
+	if (handle < 0 || fstat(handle, &status))
+		return -1;
+	if (!S_ISREG(status.st_mode)) {
+		errno = EINVAL;
+		return -1;
+	}
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", handle);
+	/* O_NONBLOCK: do not wait for the holder of a lease. */
+	return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+bool file__read_all(int fd, byte_vec *bytes)
+{
+	for (;;) {
+		vec__reserve(bytes, 4 * KIB);
+
+		ssize_t size = read(fd, bytes->at + bytes->len, bytes->cap - bytes->len);
+		if (size <= 0) {
+			bytes->at[bytes->len] = '\0';
+			return size == 0;
+		}
+		bytes->len += size;
+	}
+}
+
+char *file__read(size_t *size, const char *format, ...)
+{
+	CLEANUP(vec__free) byte_vec bytes = { 0 };
+	va_list arguments;
+
+	va_start(arguments, format);
+	CLEANUP(fd__close) int fd = open_formatted(O_RDONLY, format, arguments);
+	va_end(arguments);
+
+	if (fd < 0 || !file__read_all(fd, &bytes))
+		return NULL;
+	if (size)
+		*size = bytes.len;
+	return (char *)TAKE(bytes.at);
+}
+
+long file__read_number(const char *path, long otherwise)
+{
+	OWNED(free) char *text = file__read(NULL, "%s", path);
+
+	return text ? strtol(text, NULL, 10) : otherwise;
+}

@@ -1,0 +1,24 @@
+/* Descriptors and whole files. Functions that return bool or -1 leave the cause in errno. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/vec.h"
+
+DEFINE_OWNED(FILE, fclose)
+
+/* Closes `*fd` unless it is negative, and keeps errno. Fit for CLEANUP. */
+void fd__close(int *fd);
+
+/*
+ * Opens a regular file to read it. Anything else, such as a FIFO or a device, is refused without
+ * being opened: paths come from the programs that we profile.
+ */
+int file__open_regular(const char *format, ...) __printf(1, 2);
+
+/* Appends the rest of `fd` to `bytes`, with a NUL after the end. */
+bool file__read_all(int fd, byte_vec *bytes);
+/* The contents of a file and a NUL, for the caller to free; or NULL. `size` may be NULL. */
+char *file__read(size_t *size, const char *format, ...) __printf(2, 3);
+/* The number in a file of /proc or /sys, or `otherwise`. */
+long file__read_number(const char *path, long otherwise);

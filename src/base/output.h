@@ -1,0 +1,30 @@
+/*
+ * A file that we write, without risk to the one that is there. Bytes go to a new file beside it,
+ * which takes the name only when it is published. A device or a pipe is written directly, and "-"
+ * is standard output.
+ */
+#pragma once
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+
+struct output {
+	FILE *stream;
+	char *path;
+	/* Where the bytes are until they are published. */
+	char *temporary;
+	/* A file that is replaced becomes PATH.old. */
+	bool keep_old;
+};
+
+/* `mode` is narrowed by the umask. */
+__must_check struct error *output__open(struct output *output, const char *path, mode_t mode,
+					bool keep_old);
+/* Fails unless all that was written has arrived. */
+__must_check struct error *output__flush(struct output *output);
+/* Flushes, and gives the file its name. May be called again. */
+__must_check struct error *output__publish(struct output *output);
+/* Removes a file that was never published. Accepts an output that is all zeroes. */
+void output__close(struct output *output);

@@ -1,0 +1,23 @@
+/*
+ * Showing names that come from profiled programs. They are arbitrary bytes, so whatever is not a
+ * printable character is spelled \xNN. LC_CTYPE must be a UTF-8 locale.
+ */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/base.h"
+
+#define TEXT_UNLIMITED SIZE_MAX
+
+/* The terminal columns that text__print takes for all of `text`. */
+size_t text__width(const char *text);
+
+/* Prints `text`, cut with ".." if it is wider than `limit`. Returns the columns taken. */
+size_t text__print(FILE *out, const char *text, size_t limit);
+
+/* A printable copy for a field: it has `substitute` wherever `separator` would have appeared. */
+char *text__field(const char *text, const char *separator, char substitute);
+
+/* A copy that is valid UTF-8. Control characters stay, for formats that escape them. */
+char *text__valid(const char *text);

@@ -1,0 +1,152 @@
+#include "capture/capture.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "capture/importer.h"
+
+struct capture {
+	struct capture_status status;
+	struct schedule schedule;
+	struct targets targets;
+	struct sampler sampler;
+	struct batch_queue queue;
+	struct collector *collector;
+	struct importer importer;
+	int signals;
+	sigset_t old_mask;
+	bool finished;
+};
+
+static struct error *capture__take_signals(struct capture *capture)
+{
+	static const int taken[] = { SIGINT, SIGTERM, SIGHUP, SIGCHLD };
+	struct sigaction hangup;
+	sigset_t set;
+
+	sigemptyset(&set);
+	array__for_each(number, taken)
+		sigaddset(&set, *number);
+	/* Under nohup. */
+	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler == SIG_IGN)
+		sigdelset(&set, SIGHUP);
+
+	capture->signals = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (capture->signals < 0)
+		return error__new("cannot watch for signals: %m");
+	sigprocmask(SIG_BLOCK, &set, &capture->old_mask);
+	return NULL;
+}
+
+static void capture__return_signals(struct capture *capture)
+{
+	struct signalfd_siginfo repeated;
+
+	if (capture->signals < 0)
+		return;
+	/* A second Ctrl-C, or the copy that sudo passes on, must not cost the user the report. */
+	while (read(capture->signals, &repeated, sizeof(repeated)) > 0)
+		continue;
+	sigprocmask(SIG_SETMASK, &capture->old_mask, NULL);
+	fd__close(&capture->signals);
+}
+
+/* We hold two events for each CPU, and every mapped file. */
+static void raise_file_limit(void)
+{
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_NOFILE, &limit);
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+struct error *capture__open(const struct capture_options *options, struct capture **result)
+{
+	OWNED(capture__free)
+	struct capture *capture =
+		NEW(struct capture, .status.event = options->event, .schedule = options->schedule,
+		    .queue = BATCH_QUEUE_EMPTY, .signals = -1);
+	struct capture_status *status = &capture->status;
+
+	if (options->command)
+		TRY(command__fork(&status->command, options->command, options->takes_stdout));
+	TRY(capture__take_signals(capture));
+	raise_file_limit();
+
+	TRY(targets__find(&capture->targets, &options->target, status->command.pid));
+	TRY(event__settle(&status->event, capture->targets.sampled_cpus.at[0]));
+	TRY(sampler__open(
+		&capture->sampler, &status->event, &capture->targets,
+		(struct probe_options){ .timed = options->timed, .verbose = options->verbose }));
+	capture->importer.event_name = status->event.name;
+	capture->importer.kernel = kernel_names__new(probe__describe, capture->sampler.probe);
+	*result = TAKE(capture);
+	return NULL;
+}
+
+void capture__set_profile(struct capture *capture, struct profile *profile)
+{
+	importer__set_profile(&capture->importer, profile);
+}
+
+struct error *capture__start(struct capture *capture)
+{
+	capture->status.start = clock__now() + capture->schedule.delay;
+	return collector__start(&capture->sampler, &capture->status.command, capture->schedule,
+				capture->signals, &capture->queue, &capture->collector);
+}
+
+bool capture__next(struct capture *capture, u64 patience)
+{
+	OWNED(batch__free)
+	struct batch *batch = batch_queue__take(&capture->queue, clock__now() + patience);
+
+	if (!batch)
+		return false;
+	importer__add(&capture->importer, batch);
+	ledger__add(&capture->status.ledger, &batch->ledger);
+	capture->status.duration += batch->end - batch->start;
+	capture->status.ending = batch->ending;
+	return true;
+}
+
+void capture__finish(struct capture *capture)
+{
+	struct capture_status *status = &capture->status;
+	struct batch *batch;
+
+	if (capture->finished)
+		return;
+	capture->finished = true;
+	collector__stop(capture->collector);
+	while ((batch = batch_queue__take(&capture->queue, 0)))
+		batch__free(batch);
+	command__end(&status->command, status->ending == ENDING_KEYBOARD);
+
+	if (capture->sampler.probe)
+		status->cost = probe__cost(capture->sampler.probe);
+	vec__for_each(events, &capture->sampler.cpus)
+		status->ring_bytes += events->ring_size;
+}
+
+void capture__free(struct capture *capture)
+{
+	if (!capture)
+		return;
+	capture__finish(capture);
+	importer__free(&capture->importer);
+	sampler__close(&capture->sampler);
+	targets__free(&capture->targets);
+	capture__return_signals(capture);
+	free(capture);
+}
+
+const struct capture_status *capture__status(const struct capture *capture)
+{
+	return &capture->status;
+}

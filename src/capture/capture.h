@@ -1,0 +1,51 @@
+/* Live sampling, as a source that fills a profile one drain at a time. */
+#pragma once
+
+#include "capture/collector.h"
+#include "profile/profile.h"
+
+struct capture_options {
+	struct event_spec event;
+	struct target_spec target;
+	struct schedule schedule;
+	/* NULL for none. */
+	char *const *command;
+	/* We write binary data to standard output, so the command's goes to standard error. */
+	bool takes_stdout;
+	bool timed, verbose;
+};
+
+struct capture_status {
+	/* As it was settled. */
+	struct event_spec event;
+	struct ledger ledger;
+	/* When sampling began, or will; and for how long the drains so far have run. */
+	u64 start, duration;
+	enum ending ending;
+
+	/* After capture__finish: */
+	struct command command;
+	struct probe_cost cost;
+	size_t ring_bytes;
+};
+
+struct capture;
+
+/*
+ * Gets all ready, so that what can fail has failed before the command runs. From here to
+ * capture__free, SIGINT, SIGTERM and SIGHUP end the sampling instead of the process.
+ */
+__must_check struct error *capture__open(const struct capture_options *options,
+					 struct capture **capture);
+void capture__free(struct capture *capture);
+DEFINE_OWNED(struct capture, capture__free)
+
+/* Names the profile that drains go to, at first or in place of another. */
+void capture__set_profile(struct capture *capture, struct profile *profile);
+__must_check struct error *capture__start(struct capture *capture);
+/* Adds the next drain to the profile. False if none came within `patience` nanoseconds. */
+bool capture__next(struct capture *capture, u64 patience);
+/* Stops sampling, and ends the command. */
+void capture__finish(struct capture *capture);
+
+const struct capture_status *capture__status(const struct capture *capture);

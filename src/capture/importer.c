@@ -1,0 +1,179 @@
+#include "capture/importer.h"
+
+#include <errno.h>
+#include <signal.h>
+
+#include "base/clock.h"
+
+/* In a stack record's `end`: its `memo` is its id in the profile. */
+#define TRANSLATED 0x80
+
+_Static_assert(ABI_MAX_USER_FRAMES + ABI_MAX_KERNEL_FRAMES + 2 <= PROFILE_MAX_DEPTH, "stacks fit");
+
+/* A stack in the making, from the root inwards. */
+struct trail {
+	stack_id stack;
+	enum walk_end end;
+};
+
+void importer__set_profile(struct importer *importer, struct profile *profile)
+{
+	resolver__free(&importer->resolver);
+	task_names__free(&importer->tasks);
+	importer->profile = importer->resolver.profile = importer->tasks.profile = profile;
+	if (profile)
+		importer->event = profile__event(profile, importer->event_name);
+}
+
+void importer__free(struct importer *importer)
+{
+	importer__set_profile(importer, NULL);
+	spaces__free(&importer->spaces);
+	kernel_names__free(importer->kernel);
+}
+
+static size_t stack__depth(const struct abi_stack *stack)
+{
+	return stack->head.words - ABI_WORDS(*stack);
+}
+
+static struct trail importer__root(struct importer *importer, enum walk_end end)
+{
+	if (end == WALK_COMPLETE)
+		return (struct trail){ STACK_NONE, end };
+	return (struct trail){ profile__stack(importer->profile, STACK_NONE, FRAME_INCOMPLETE),
+			       end };
+}
+
+/*
+ * In code without frame pointers, that register holds anything, and following it finds what only
+ * looks like frames. So a stack is cut at the first address that no call returns to.
+ */
+static struct trail importer__user_callers(struct importer *importer, struct abi_stack *record,
+					   const struct space *space, u64 time)
+{
+	enum walk_end end = record->head.end & ~TRANSLATED;
+	frame_id frames[ABI_MAX_USER_FRAMES];
+	size_t depth = 0;
+
+	if (record->head.end & TRANSLATED)
+		return (struct trail){ record->head.memo, end };
+
+	for (; depth < stack__depth(record); depth++) {
+		u64 call = record->callers[depth] - 1;
+		const struct mapping *mapping = space__find(space, call, time);
+
+		frames[depth] = resolver__user_frame(&importer->resolver, mapping, call);
+		if (!mapping || !resolver__ends_call(&importer->resolver, mapping, frames[depth])) {
+			end = WALK_NO_FRAME_POINTER;
+			break;
+		}
+	}
+
+	struct trail trail = importer__root(importer, end);
+	while (depth--)
+		trail.stack = profile__stack(importer->profile, trail.stack, frames[depth]);
+	record->head.memo = trail.stack;
+	record->head.end = end | TRANSLATED;
+	return trail;
+}
+
+static void importer__push_kernel(struct importer *importer, struct trail *trail, u64 address,
+				  u64 time)
+{
+	struct kernel_place place = kernel_names__find(importer->kernel, address, time);
+
+	trail->stack = profile__stack(importer->profile, trail->stack,
+				      resolver__kernel_frame(&importer->resolver, place));
+}
+
+static struct trail importer__trail(struct importer *importer, u64 *log, const struct abi_row *row,
+				    const struct space *space)
+{
+	const struct abi_stack *kernel =
+		row->kernel_stack ? (void *)(log + row->kernel_stack) : NULL;
+	const struct abi_sample *sample = &row->sample;
+	struct trail trail = { STACK_NONE, WALK_COMPLETE };
+
+	if (kernel && kernel->head.end != WALK_COMPLETE) {
+		/* The user side did not call the outermost frame that we have. */
+		trail = importer__root(importer, kernel->head.end);
+	} else if (sample->user_ip) {
+		const struct mapping *mapping = space__find(space, sample->user_ip, sample->time);
+
+		trail = row->user_stack
+				? importer__user_callers(importer, (void *)(log + row->user_stack),
+							 space, sample->time)
+				: importer__root(importer, WALK_UNREADABLE);
+		trail.stack = profile__stack(
+			importer->profile, trail.stack,
+			resolver__user_frame(&importer->resolver, mapping, sample->user_ip));
+	}
+	if (kernel) {
+		for (size_t i = stack__depth(kernel); i-- > 0;) {
+			if (arch__is_kernel_address(kernel->callers[i]))
+				importer__push_kernel(importer, &trail, kernel->callers[i] - 1,
+						      sample->time);
+		}
+		importer__push_kernel(importer, &trail, sample->kernel_ip, sample->time);
+	}
+	return trail;
+}
+
+static void importer__add_log(struct importer *importer, const struct cpu_log *log,
+			      struct ledger *ledger)
+{
+	const struct abi_row *row;
+
+	for (size_t at = ABI_LOG_START; at < log->words.len; at += row->head.words) {
+		row = (const void *)&log->words.at[at];
+		if (row->head.kind != ABI_ROW)
+			continue;
+
+		const struct abi_sample *sample = &row->sample;
+		const struct space *space =
+			spaces__find(&importer->spaces, sample->pid, sample->time);
+		struct trail trail = importer__trail(importer, log->words.at, row, space);
+
+		profile__add_row(
+			importer->profile,
+			(struct row){
+				.stack = trail.stack,
+				.context = task_names__context(&importer->tasks, sample,
+							       space ? space->cmdline : NULL),
+				.cpu = log->cpu,
+				.event = importer->event,
+				.mode = sample->kernel_ip ? MODE_KERNEL : MODE_USER,
+				.count = { row->samples, row->period },
+			});
+		ledger->counts[LEDGER_RECORDED] += row->samples;
+		ledger->counts[LEDGER_ENDS + trail.end] += row->samples;
+	}
+}
+
+static bool process_is_gone(u32 pid)
+{
+	return kill(pid, 0) && errno == ESRCH;
+}
+
+void importer__add(struct importer *importer, struct batch *batch)
+{
+	struct profile *profile = importer->profile;
+
+	vec__for_each(change, &batch->changes) {
+		spaces__apply(&importer->spaces, change);
+		kernel_names__apply(importer->kernel, change);
+	}
+	vec__for_each(log, &batch->logs)
+		importer__add_log(importer, log, &batch->ledger);
+	vec__for_each(change, &batch->changes)
+		task_names__apply(&importer->tasks, change);
+
+	ledger__add(&profile->events.at[importer->event].ledger, &batch->ledger);
+	profile->start = profile->start ?: clock__to_wall(batch->start);
+	profile->duration += batch->end - batch->start;
+
+	resolver__flush(&importer->resolver);
+	spaces__prune(&importer->spaces, batch->end, process_is_gone);
+	kernel_names__prune(importer->kernel, batch->end);
+}

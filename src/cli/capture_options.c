@@ -1,0 +1,116 @@
+#include <pwd.h>
+
+#include "base/clock.h"
+#include "base/parse.h"
+#include "cli/options.h"
+
+#define MAX_SECONDS 1e9
+
+static struct error *set_event(void *event, const char *value)
+{
+	return event__parse(event, value);
+}
+
+static struct error *set_frequency(void *field, const char *value)
+{
+	struct event_spec *event = field;
+
+	event->period = 0;
+	event->frequency = EVENT_MAX_FREQUENCY;
+	return strcmp(value, "max") ? parse__integer(value, 1, INT32_MAX, &event->frequency) : NULL;
+}
+
+static struct error *set_period(void *period, const char *value)
+{
+	return parse__integer(value, 1, INT64_MAX, period);
+}
+
+static struct error *set_user(void *field, const char *value)
+{
+	struct target_spec *target = field;
+	const struct passwd *user = getpwnam(value);
+	u64 uid = user ? user->pw_uid : 0;
+	OWNED(error__free)
+	struct error *no_number = user ? NULL : parse__integer(value, 0, UINT32_MAX - 1, &uid);
+
+	target->by_uid = true;
+	target->uid = uid;
+	return no_number ? error__new("there is no user '%s'; give a login name or a uid", value)
+			 : NULL;
+}
+
+static struct error *set_time(u64 *time, const char *value, double least, u64 unit)
+{
+	double amount;
+
+	TRY(parse__real(value, least, MAX_SECONDS, &amount));
+	*time = amount * unit;
+	return NULL;
+}
+
+static struct error *set_seconds(void *time, const char *value)
+{
+	return set_time(time, value, 0.001, SECOND);
+}
+
+static struct error *set_milliseconds(void *time, const char *value)
+{
+	return set_time(time, value, 0, MILLISECOND);
+}
+
+bool is_recording_method(const char *value)
+{
+	OWNED(free) char *method = alloc__prefix(value, strcspn(value, ","));
+
+	return !strcmp(method, "fp") || !strcmp(method, "dwarf") || !strcmp(method, "lbr");
+}
+
+static struct error *check_method(void *settings __unused_arg, const char *value)
+{
+	return is_recording_method(value) ? NULL
+					  : error__usage("'%s' is not fp, dwarf or lbr", value);
+}
+
+/* clang-format off */
+const struct option_spec capture_options[] = {
+	{ 'e', "event", "EVENT", IN_CAPTURE, set_event, FIELD(capture.event),
+	  "what to sample (cycles, else cpu-clock)" },
+	{ 'F', "freq", "HZ", IN_CAPTURE, set_frequency, FIELD(capture.event),
+	  "samples a second, or max (999)" },
+	{ 'c', "count", "PERIOD", IN_CAPTURE, set_period, FIELD(capture.event.period),
+	  "sample once in so many events" },
+	{ 'a', "all-cpus", NULL, IN_CAPTURE, option__flag, FIELD(capture.target.machine),
+	  "sample the whole machine" },
+	{ 'p', NULL, "PID,...", IN_CAPTURE, option__ids, FIELD(capture.target.pids),
+	  "processes, with their threads and children" },
+	{ 't', NULL, "TID,...", IN_CAPTURE, option__ids, FIELD(capture.target.tids),
+	  "threads" },
+	{ 'u', "uid", "USER", IN_CAPTURE, set_user, FIELD(capture.target),
+	  "the tasks of a user" },
+	{ 'C', NULL, "CPUS", IN_CAPTURE, option__cpus, FIELD(capture.target.cpus),
+	  "what runs on these CPUs, such as 0,2-3" },
+	{ 0, "duration", "SECS", IN_CAPTURE, set_seconds, FIELD(capture.schedule.duration),
+	  "stop after this long" },
+	{ 'D', "delay", "MSECS", IN_CAPTURE, set_milliseconds, FIELD(capture.schedule.delay),
+	  "wait before sampling" },
+	{ 0, "interval", "SECS", IN_CAPTURE, set_seconds, FIELD(capture.schedule.interval),
+	  "time between drains (1)" },
+	{ 'v', "verbose", NULL, IN_CAPTURE, option__flag, FIELD(capture.verbose),
+	  "show why the kernel refuses our programs" },
+
+	/* In the bare form, these names are filters. */
+	{ 0, "pid", "PID", IN_RECORD, option__ids, FIELD(capture.target.pids), NULL },
+	{ 0, "tid", "TID", IN_RECORD, option__ids, FIELD(capture.target.tids), NULL },
+	{ 0, "cpu", "CPUS", IN_RECORD, option__cpus, FIELD(capture.target.cpus), NULL },
+
+	/* What perf needs to be told, and we do not. */
+	{ 'g', NULL, NULL, IN_RECORD, option__ignore, ALL_FIELDS, NULL },
+	{ 0, "call-graph", "METHOD", IN_RECORD, check_method, ALL_FIELDS, NULL },
+	{ 'm', "mmap-pages", "PAGES", IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },
+	{ 'z', "compression-level", "[LEVEL]", IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },
+	{ 'N', "no-buildid-cache", NULL, IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },
+	{ 'B', "no-buildid", NULL, IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },
+	{ 0, "no-bpf-event", NULL, IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },
+	{ 0 },
+};
+/* clang-format on */

@@ -1,0 +1,17 @@
+#include "cli/commands.h"
+#include "cli/show.h"
+#include "ui/text/stats.h"
+
+struct error *cmd_report(struct settings *settings, int *status __unused_arg)
+{
+	OWNED(profile__free) struct profile *profile = NULL;
+
+	TRY(show__load(settings, &profile));
+	TRY(show__report(settings, profile));
+	vec__for_each(event, &profile->events) {
+		if (settings->stats)
+			stats__print_ledger(stderr, profile__text(profile, event->name),
+					    &event->ledger);
+	}
+	return NULL;
+}

@@ -1,0 +1,102 @@
+#include <locale.h>
+
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/say.h"
+
+#define VERSION "0.1.0"
+#define EXIT_USAGE 2
+
+static const struct subcommand {
+	const char *name;
+	unsigned int options;
+	command_fn *run;
+	const char *arguments, *summary;
+} subcommands[] = {
+	{ "", IN_BARE, cmd_profile, "[OPTIONS] [[--] COMMAND]", "sample, and print the report" },
+	{ "record", IN_RECORD, cmd_record, "[OPTIONS] [[--] COMMAND]",
+	  "sample, and save a recording" },
+	{ "report", IN_REPORT, cmd_report, "[OPTIONS]", "print the report of a recording" },
+	{ "export", IN_EXPORT, cmd_export, "--format folded [OPTIONS]",
+	  "write a recording for other tools" },
+};
+
+/* perf's commands. Whoever types one does not mean to profile a program of that name. */
+static const char *const reserved[] = { "top",	  "annotate", "diff", "list",
+					"doctor", "script",   "stat" };
+
+static void print_help(const struct subcommand *chosen)
+{
+	const char *lead = "usage:";
+
+	array__for_each(command, subcommands) {
+		if (command != chosen && chosen != subcommands)
+			continue;
+		printf("%6s bpfprof %s%s%s\n%11s%s\n", lead, command->name,
+		       *command->name ? " " : "", command->arguments, "", command->summary);
+		lead = "";
+	}
+	if (chosen->options & IN_CAPTURE)
+		puts("\nThe target is the COMMAND and its descendants, or else the whole machine.\n"
+		     "If an option names the target, the COMMAND only sets how long to sample.");
+	options__print_help(stdout, chosen->options);
+	if (chosen->options & IN_TABLE) {
+		fputs("\nSort keys:", stdout);
+		for (const struct sort_key *key = sort_keys; key->name; key++)
+			printf(" %s", key->name);
+		putchar('\n');
+	}
+}
+
+static struct error *run(const struct subcommand *command, int argc, char **argv, int *status)
+{
+	CLEANUP(settings__free) struct settings settings;
+	int rest;
+
+	settings__init(&settings);
+	array__for_each(name, reserved) {
+		if (command == subcommands && argc > 1 && !strcmp(argv[1], *name))
+			return error__usage("there is no command '%s'; to profile that program, "
+					    "put -- before it",
+					    *name);
+	}
+	TRY(options__parse(command->options, argc, argv, &settings, &rest));
+	if (settings.help || settings.version) {
+		if (settings.help)
+			print_help(command);
+		else
+			puts("bpfprof " VERSION);
+		return NULL;
+	}
+	if (rest < argc && !(command->options & IN_CAPTURE))
+		return error__usage("unexpected argument '%s'; a recording is named with -i",
+				    argv[rest]);
+	settings.capture.command = rest < argc ? argv + rest : NULL;
+	TRY(settings__settle(&settings));
+	return command->run(&settings, status);
+}
+
+int main(int argc, char **argv)
+{
+	const struct subcommand *command = subcommands;
+	int status = EXIT_SUCCESS;
+
+	setlocale(LC_CTYPE, "C.UTF-8");
+	array__for_each(named, subcommands) {
+		if (argc > 1 && *named->name && !strcmp(argv[1], named->name))
+			command = named;
+	}
+
+	int skipped = command != subcommands;
+	OWNED(error__free)
+	struct error *error = run(command, argc - skipped, argv + skipped, &status);
+	if (!error)
+		return status;
+	/* A remedy comes after a semicolon. */
+	if (error->usage && !strchr(error->message, ';'))
+		say("%s; see 'bpfprof %s%s--help'", error->message, command->name,
+		    skipped ? " " : "");
+	else
+		say("%s", error->message);
+	return error->usage ? EXIT_USAGE : EXIT_FAILURE;
+}

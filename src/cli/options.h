@@ -1,0 +1,55 @@
+/* Options as tables, which give both the parser and the help. */
+#pragma once
+
+#include "cli/settings.h"
+
+/* The commands that an option belongs to. */
+enum {
+	IN_BARE = 1 << 0,
+	IN_RECORD = 1 << 1,
+	IN_REPORT = 1 << 2,
+	IN_EXPORT = 1 << 3,
+	IN_CAPTURE = IN_BARE | IN_RECORD,
+	IN_TABLE = IN_BARE | IN_REPORT,
+	IN_FILTER = IN_TABLE | IN_EXPORT,
+	IN_ALL = IN_FILTER | IN_RECORD,
+};
+
+/* `value` is NULL if the option takes none. */
+typedef struct error *option_fn(void *field, const char *value);
+
+struct option_spec {
+	/* Either may be missing. Of two options with one letter, the first has it. */
+	char letter;
+	const char *name;
+	/* What the help calls its value: NULL if it takes none, in brackets if it may. */
+	const char *value;
+	unsigned int commands;
+	option_fn *set;
+	/* Of the field of struct settings that `set` is given. */
+	size_t offset;
+	/* NULL to leave it out of the help. */
+	const char *help;
+};
+
+#define FIELD(name) offsetof(struct settings, name)
+/* For an option that sets several fields: `set` is given the settings. */
+#define ALL_FIELDS 0
+
+struct option_group {
+	const char *title;
+	/* Ends with one that has no `set`. */
+	const struct option_spec *options;
+};
+
+extern const struct option_spec capture_options[], row_options[], filter_options[], io_options[];
+
+/* Reads options up to the first word that is none, and returns that word's index in `*rest`. */
+__must_check struct error *options__parse(unsigned int command, int argc, char **argv,
+					  struct settings *settings, int *rest);
+void options__print_help(FILE *out, unsigned int command);
+
+option_fn option__flag, option__unflag, option__text, option__ignore;
+option_fn option__names, option__ids, option__cpus;
+/* Whether a value of --call-graph is one of perf's ways to record. */
+bool is_recording_method(const char *value);

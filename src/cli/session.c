@@ -1,0 +1,200 @@
+#include "cli/session.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/output.h"
+#include "cli/say.h"
+#include "cli/warnings.h"
+#include "formats/recorder.h"
+#include "ui/text/stats.h"
+
+/* `record` starts its dictionaries afresh when they have this many entries. */
+#define MAX_DICTIONARY (512 * KIB)
+#define STATUS_REFRESH SECOND
+
+struct session {
+	const struct settings *settings;
+	bool keep;
+	struct capture *capture;
+	struct profile *profile;
+	struct output output;
+	struct recorder *recorder;
+	bool status_shown;
+};
+
+static void session__free(struct session *session)
+{
+	capture__free(session->capture);
+	recorder__free(session->recorder);
+	output__close(&session->output);
+	profile__free(session->profile);
+}
+
+static void session__new_profile(struct session *session)
+{
+	struct profile *profile = profile__new();
+
+	capture__set_profile(session->capture, profile);
+	profile__free(session->profile);
+	session->profile = profile;
+}
+
+static struct error *session__open_recording(struct session *session, const char *path)
+{
+	TRY(output__open(&session->output, path, S_IRUSR | S_IWUSR, true));
+	if (isatty(fileno(session->output.stream)))
+		return error__usage(
+			"will not write a recording to a terminal; name a file with -o");
+	session->recorder = recorder__new(session->output.stream);
+	/* A disk that is full already fails here, before anything has run. */
+	return output__flush(&session->output);
+}
+
+static void session__announce(const struct session *session)
+{
+	const struct capture_options *options = &session->settings->capture;
+	const struct event_spec *event = &capture__status(session->capture)->event;
+	OWNED(free)
+	char *rate = event->period ? alloc__format("every %" PRIu64, event->period)
+				   : alloc__format("at %" PRIu64 " Hz", event->frequency);
+
+	if (event->slowed)
+		say("warning: the kernel allows only %" PRIu64
+		    " Hz; kernel.perf_event_max_sample_rate sets that",
+		    event->frequency);
+	if (!session->settings->quiet)
+		say("sampling %s %s%s%s", event->name, rate,
+		    event->fell_back ? " (no hardware counters here)" : "",
+		    options->command || options->schedule.duration ? "" : "; Ctrl-C ends it");
+}
+
+static void session__clear_status(struct session *session)
+{
+	if (session->status_shown)
+		fputs("\r\033[K", stderr);
+	session->status_shown = false;
+}
+
+/* The cursor is left at the start of the line, so that what a command prints goes over it. */
+static void session__show_status(struct session *session)
+{
+	const struct capture_status *status = capture__status(session->capture);
+	struct pen pen = pen__for(stderr);
+	u64 now = clock__now();
+
+	if (session->settings->quiet || pen.width == TEXT_UNLIMITED ||
+	    now < status->start + STATUS_REFRESH || tcgetpgrp(STDERR_FILENO) != getpgrp())
+		return;
+	pen.width--;
+	pen__format(&pen, "bpfprof: %" PRIu64 " s, %" PRIu64 " samples, %" PRIu64 " lost",
+		    (now - status->start) / SECOND, status->ledger.counts[LEDGER_RECORDED],
+		    ledger__sum(&status->ledger, ledger_losses));
+	fputs("\033[K\r", stderr);
+	session->status_shown = true;
+}
+
+static size_t dictionary_size(const struct profile *profile)
+{
+	/* Command lines make strings, and so contexts, the heaviest of entries. */
+	return profile->stacks.len + profile->frames.len + 16 * profile->contexts.len;
+}
+
+static struct error *session__save_drain(struct session *session)
+{
+	recorder__append(session->recorder, session->profile);
+	if (capture__status(session->capture)->ending)
+		recorder__end(session->recorder);
+	/* The earlier recording is moved aside only now that there is one to take its place. */
+	TRY(output__publish(&session->output));
+	if (session->keep)
+		return NULL;
+
+	if (dictionary_size(session->profile) > MAX_DICTIONARY) {
+		session__new_profile(session);
+		recorder__new_segment(session->recorder);
+	} else {
+		profile__forget_counts(session->profile);
+		recorder__counts_forgotten(session->recorder);
+	}
+	return NULL;
+}
+
+static struct error *session__sample(struct session *session)
+{
+	const struct capture_status *status = capture__status(session->capture);
+
+	while (!status->ending) {
+		if (capture__next(session->capture, STATUS_REFRESH) && session->recorder)
+			TRY(session__save_drain(session));
+		if (!status->ending)
+			session__show_status(session);
+	}
+	return NULL;
+}
+
+static void session__conclude(const struct session *session)
+{
+	const struct capture_status *status = capture__status(session->capture);
+	const struct command *command = &status->command;
+	u64 samples = status->ledger.counts[LEDGER_RECORDED];
+	OWNED(free)
+	char *saved =
+		session->recorder ? alloc__format(", saved to %s", session->output.path) : NULL;
+	OWNED(free) char *cause = NULL;
+
+	if (status->ending == ENDING_COMMAND_EXITED)
+		cause = alloc__format("%s exited with status %d; ", command->arguments[0],
+				      command->status);
+	else if (status->ending == ENDING_TARGET_EXITED)
+		cause = alloc__string("the target exited; ");
+	if (!session->settings->quiet)
+		say("%s%" PRIu64 " sample%s in %.2f s%s", cause ?: "", samples,
+		    samples == 1 ? "" : "s", (double)status->duration / SECOND, saved ?: "");
+	if (command->pid && !command->exited)
+		say("warning: %s (pid %d) has had SIGTERM, and is still running",
+		    command->arguments[0], command->pid);
+	warn_of_losses(&status->ledger);
+}
+
+struct error *session__run(const struct settings *settings, const char *path, bool keep,
+			   struct session_result *result)
+{
+	CLEANUP(session__free) struct session session = { .settings = settings, .keep = keep };
+	struct capture_options options = settings->capture;
+
+	options.timed = settings->stats;
+	options.takes_stdout = path && !strcmp(path, "-");
+	TRY(capture__open(&options, &session.capture));
+	/* The command has been forked, and keeps its own. A failed write is an error to report. */
+	signal(SIGXFSZ, SIG_IGN);
+	sighandler_t on_broken_pipe = signal(SIGPIPE, SIG_IGN);
+
+	session__new_profile(&session);
+	if (path)
+		TRY(session__open_recording(&session, path));
+	TRY(capture__start(session.capture));
+	session__announce(&session);
+
+	struct error *error = session__sample(&session);
+	session__clear_status(&session);
+	TRY(error);
+	capture__finish(session.capture);
+	session__conclude(&session);
+	signal(SIGPIPE, on_broken_pipe);
+
+	*result = (struct session_result){ *capture__status(session.capture),
+					   keep ? TAKE(session.profile) : NULL };
+	return NULL;
+}
+
+void session__print_stats(const struct settings *settings, const struct session_result *result)
+{
+	if (!settings->stats)
+		return;
+	stats__print_ledger(stderr, result->status.event.name, &result->status.ledger);
+	stats__print_cost(stderr, &result->status);
+}

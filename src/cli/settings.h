@@ -1,0 +1,27 @@
+/* All that a command line says. Each layer below is handed only its own part. */
+#pragma once
+
+#include "capture/capture.h"
+#include "ui/text/table.h"
+
+#define DEFAULT_RECORDING "bpfprof.data"
+
+/* What the options said of the view, where the outcome depends on several of them. */
+struct view_words {
+	const char *sort, *parent, *event;
+	bool order_given, limit_given, inverted;
+};
+
+struct settings {
+	struct capture_options capture;
+	struct view view;
+	struct view_words words;
+	struct table_style table;
+	const char *input, *output, *format;
+	bool json, stats, quiet, help, version;
+};
+
+void settings__init(struct settings *settings);
+void settings__free(struct settings *settings);
+/* Works out the view, once all options have been read. */
+__must_check struct error *settings__settle(struct settings *settings);

@@ -1,0 +1,70 @@
+#include "cli/show.h"
+
+#include "base/output.h"
+#include "cli/say.h"
+#include "cli/warnings.h"
+#include "formats/input.h"
+#include "ui/text/json.h"
+
+struct error *show__load(const struct settings *settings, struct profile **result)
+{
+	const char *path = settings->input ?: DEFAULT_RECORDING;
+	OWNED(profile__free) struct profile *profile = profile__new();
+	struct recording_damage damage;
+
+	TRY(input__read(path, profile, &damage));
+	if (!profile->events.len)
+		return error__new("cannot read %s: it ends before its first drain; record again",
+				  path);
+	warn_of_damage(path, &damage);
+	vec__for_each(event, &profile->events)
+		warn_of_losses(&event->ledger);
+	*result = TAKE(profile);
+	return NULL;
+}
+
+struct error *show__pick_events(const struct settings *settings, const struct profile *profile,
+				event_id *first, event_id *end)
+{
+	const char *wanted = settings->words.event;
+
+	*first = EVENT_FIRST;
+	*end = profile->events.len;
+	if (!wanted)
+		return NULL;
+	for (; *first < *end; ++*first) {
+		if (!strcmp(profile__text(profile, profile->events.at[*first].name), wanted)) {
+			*end = *first + 1;
+			return NULL;
+		}
+	}
+	return error__usage("the recording has no event '%s'; try --event %s", wanted,
+			    profile__text(profile, profile->events.at[EVENT_FIRST].name));
+}
+
+struct error *show__report(const struct settings *settings, const struct profile *profile)
+{
+	CLEANUP(output__close) struct output output = { 0 };
+	event_id first, end;
+
+	TRY(show__pick_events(settings, profile, &first, &end));
+	TRY(output__open(&output, "-", 0, false));
+	warn_of_missing_names(profile);
+	if (settings->json)
+		json__begin_report(output.stream);
+	for (event_id event = first; event < end; event++) {
+		OWNED(hist__free) struct hist *hist = hist__new(profile, &settings->view, event);
+
+		if (!hist->lines.len && profile->events.at[event].ledger.counts[LEDGER_RECORDED] &&
+		    !settings->quiet)
+			say("no rows pass the filters and limits; names must match exactly");
+		if (settings->json)
+			json__print_event(output.stream, hist, settings->table.columns,
+					  event == first);
+		else
+			table__print(pen__for(output.stream), hist, &settings->table);
+	}
+	if (settings->json)
+		json__end_report(output.stream);
+	return output__publish(&output);
+}

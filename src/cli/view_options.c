@@ -1,0 +1,137 @@
+#include "base/parse.h"
+#include "cli/options.h"
+
+static struct error *set_percent(void *field, const char *value)
+{
+	OWNED(free) char *number = alloc__prefix(value, strcspn(value, "%"));
+
+	return parse__real(number, 0, 100, field);
+}
+
+static struct error *set_max_stack(void *field, const char *value)
+{
+	u64 depth;
+
+	TRY(parse__integer(value, 1, INT32_MAX, &depth));
+	*(u32 *)field = depth;
+	return NULL;
+}
+
+static struct error *set_percentage(void *relative, const char *value)
+{
+	*(bool *)relative = !strcmp(value, "relative");
+	if (!*(bool *)relative && strcmp(value, "absolute"))
+		return error__usage("'%s' is not absolute or relative", value);
+	return NULL;
+}
+
+static struct error *set_separator(void *field, const char *value)
+{
+	return option__text(field, strcmp(value, "\\t") ? value : "\t");
+}
+
+static struct error *set_chain_part(struct settings *settings, const char *part)
+{
+	static const char *const styles[] = {
+		[CHAINS_NONE] = "none", [CHAINS_GRAPH] = "graph",   [CHAINS_FRACTAL] = "fractal",
+		[CHAINS_FLAT] = "flat", [CHAINS_FOLDED] = "folded",
+	};
+	struct view *view = &settings->view;
+
+	array__for_each(style, styles) {
+		if (!strcmp(part, *style)) {
+			view->chain_style = style - styles;
+			return NULL;
+		}
+	}
+	if (!strcmp(part, "caller") || !strcmp(part, "callee")) {
+		view->chain_order =
+			strcmp(part, "caller") ? CHAIN_CALLEE_FIRST : CHAIN_CALLER_FIRST;
+		settings->words.order_given = true;
+		return NULL;
+	}
+	if (strchr("0123456789.", *part)) {
+		settings->words.limit_given = true;
+		return set_percent(&view->chain_limit, part);
+	}
+	/* perf's words for what we do anyway. */
+	if (!strcmp(part, "function") || !strcmp(part, "percent"))
+		return NULL;
+	return error__usage(
+		"'%s' is not graph, fractal, flat, folded, none, a percentage, caller or callee",
+		part);
+}
+
+static struct error *set_chains(void *field, const char *value)
+{
+	struct settings *settings = field;
+	OWNED(free) char *parts = alloc__string(value && !is_recording_method(value) ? value : "");
+	char *rest;
+
+	if (settings->view.chain_style == CHAINS_NONE)
+		settings->view.chain_style = CHAINS_GRAPH;
+	for (char *part = strtok_r(parts, ", ", &rest); part; part = strtok_r(NULL, ", ", &rest))
+		TRY(set_chain_part(settings, part));
+	return NULL;
+}
+
+#define CHAIN_HELP "graph|fractal|flat|folded, MIN%, caller|callee"
+
+/* clang-format off */
+const struct option_spec row_options[] = {
+	{ 's', "sort", "KEYS", IN_TABLE, option__text, FIELD(words.sort),
+	  "group by these (" SORT_DEFAULT "); +KEY adds" },
+	{ 'H', "hierarchy", NULL, IN_TABLE, option__flag, FIELD(view.hierarchy),
+	  "nest the rows, a level for each key" },
+	{ 0, "children", NULL, IN_TABLE, option__flag, FIELD(view.children),
+	  "count a sample in every row of its stack" },
+	{ 0, "no-children", NULL, IN_TABLE, option__unflag, FIELD(view.children),
+	  "count it only where it fell (default)" },
+	{ 0, "percent-limit", "P", IN_TABLE, set_percent, FIELD(view.row_limit),
+	  "leave out the rows below this share" },
+	{ 0, "percentage", "absolute|relative", IN_TABLE, set_percentage, FIELD(view.relative),
+	  "shares of all, or of what the filters show" },
+	{ 'g', "call-graph", "[TYPE,MIN,ORDER]", IN_REPORT, set_chains, ALL_FIELDS, CHAIN_HELP },
+	{ 'g', "callchain", NULL, IN_TABLE, set_chains, ALL_FIELDS,
+	  "show each row's call chains" },
+	{ 0, "call-graph", "TYPE,MIN,ORDER", IN_BARE, set_chains, ALL_FIELDS, CHAIN_HELP },
+	{ 'G', "inverted", NULL, IN_REPORT, option__flag, FIELD(words.inverted),
+	  "show chains in the other order" },
+	{ 0, "max-stack", "N", IN_TABLE, set_max_stack, FIELD(view.filter.max_stack),
+	  "use only the N innermost frames" },
+	{ 'n', "show-nr-samples", NULL, IN_TABLE, option__flag, FIELD(table.columns.samples),
+	  "add a column of samples" },
+	{ 0, "show-total-period", NULL, IN_TABLE, option__flag, FIELD(table.columns.period),
+	  "add a column of periods" },
+	{ 0, "show-cpu-utilization", NULL, IN_TABLE, option__flag, FIELD(table.columns.modes),
+	  "split shares into sys and usr" },
+	{ 0, "showcpuutilization", NULL, IN_TABLE, option__flag, FIELD(table.columns.modes), NULL },
+	{ 't', "field-separator", "SEP", IN_TABLE, set_separator, FIELD(table.separator),
+	  "put SEP between cells, and no padding" },
+	{ 0 },
+};
+
+const struct option_spec filter_options[] = {
+	{ 'c', "comms", "NAME,...", IN_FILTER, option__names, FIELD(view.filter.comms),
+	  "only these commands" },
+	{ 'd', "dsos", "NAME,...", IN_FILTER, option__names, FIELD(view.filter.dsos),
+	  "only samples in these binaries" },
+	{ 'S', "symbols", "NAME,...", IN_FILTER, option__names, FIELD(view.filter.symbols),
+	  "only samples in these functions" },
+	{ 0, "pid", "PID,...", IN_FILTER, option__ids, FIELD(view.filter.pids),
+	  "only these processes" },
+	{ 0, "tid", "TID,...", IN_FILTER, option__ids, FIELD(view.filter.tids),
+	  "only these threads" },
+	{ 'C', "cpu", "CPUS", IN_FILTER, option__cpus, FIELD(view.filter.cpus),
+	  "only these CPUs" },
+	{ 0, "event", "NAME", IN_REPORT | IN_EXPORT, option__text, FIELD(words.event),
+	  "only this event" },
+	{ 'p', "parent", "REGEX", IN_FILTER, option__text, FIELD(words.parent),
+	  "group by the innermost frame that matches" },
+	{ 'x', "exclude-other", NULL, IN_FILTER, option__flag, FIELD(view.filter.exclude_other),
+	  "only samples that have such a parent" },
+	{ 'U', "hide-unresolved", NULL, IN_FILTER, option__flag, FIELD(view.filter.hide_nameless),
+	  "only samples in functions that have a name" },
+	{ 0 },
+};
+/* clang-format on */

@@ -1,0 +1,52 @@
+#include "cli/warnings.h"
+
+#include <inttypes.h>
+
+#include "cli/say.h"
+
+#define MAX_BINARY_WARNINGS 5
+
+void warn_of_losses(const struct ledger *ledger)
+{
+	for (const struct ledger_reason *reason = ledger_losses; reason->name; reason++) {
+		if (ledger->counts[reason->counter])
+			say("warning: %" PRIu64 " samples were lost: %s",
+			    ledger->counts[reason->counter], reason->label);
+	}
+	if (ledger->counts[LEDGER_LOST_MAPPINGS])
+		say("warning: bpfprof fell behind the news of mappings, so some samples "
+		    "are " UNKNOWN_NAME);
+}
+
+void warn_of_missing_names(const struct profile *profile)
+{
+	OWNED(free) bool *sampled = alloc__zeroed(profile->binaries.len, sizeof(bool));
+	OWNED(free) bool *told = alloc__zeroed(profile->strings.texts.len, sizeof(bool));
+	size_t count = 0;
+
+	vec__for_each(row, &profile->rows)
+		sampled[profile->frames.at[profile->stacks.at[row->stack].frame].binary] = true;
+	vec__for_each(binary, &profile->binaries) {
+		if (!binary->problem || !sampled[binary - profile->binaries.at] ||
+		    told[binary->path])
+			continue;
+		told[binary->path] = true;
+		if (count++ < MAX_BINARY_WARNINGS)
+			say("warning: no names for %s: %s", profile__text(profile, binary->path),
+			    profile__text(profile, binary->problem));
+	}
+	if (count > MAX_BINARY_WARNINGS)
+		say("warning: no names for %zu more binaries", count - MAX_BINARY_WARNINGS);
+}
+
+void warn_of_damage(const char *path, const struct recording_damage *damage)
+{
+	if (damage->chunks || (damage->bytes && !damage->unfinished))
+		say("warning: %s is damaged: %zu bytes cannot be read, and %zu chunks are missing; "
+		    "showing the rest",
+		    path, damage->bytes, damage->chunks);
+	if (damage->unfinished)
+		say("warning: %s is cut short, or still being written; showing the drains that it "
+		    "has",
+		    path);
+}

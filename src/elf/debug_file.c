@@ -1,0 +1,90 @@
+#include "elf/debug_file.h"
+
+#include <libgen.h>
+#include <lzma.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/file.h"
+
+#define DEBUG_ROOT "/usr/lib/debug"
+#define MAX_EMBEDDED_SIZE (256 * MIB)
+
+static bool has_checksum(int fd, u32 expected)
+{
+	u8 block[64 * KIB];
+	u32 checksum = 0;
+	ssize_t size;
+
+	while ((size = read(fd, block, sizeof(block))) > 0)
+		checksum = crc32(checksum, block, size);
+	return size == 0 && checksum == expected;
+}
+
+/* The link has a checksum, which tells apart even the builds that share a build id. */
+static struct image *by_debug_link(const struct image *image, const char *path)
+{
+	static const struct {
+		const char *before, *after;
+	} places[] = { { "", "" }, { "", "/.debug" }, { DEBUG_ROOT, "" } };
+	struct cursor link = image__section_bytes(image, ".gnu_debuglink", NULL);
+	const char *name = cursor__string(&link);
+
+	cursor__take(&link, 3 - strlen(name) % 4);
+	u32 checksum = cursor__u32(&link);
+	if (link.overrun || strchr(name, '/'))
+		return NULL;
+
+	OWNED(free) char *copy = alloc__string(path);
+	const char *directory = dirname(copy);
+	array__for_each(place, places) {
+		int fd = file__open_regular("%s%s%s/%s", place->before, directory, place->after,
+					    name);
+		OWNED(image__close) struct image *debug = image__open(fd);
+
+		if (debug && !strcmp(debug->build_id, image->build_id) &&
+		    has_checksum(fd, checksum))
+			return TAKE(debug);
+	}
+	return NULL;
+}
+
+static struct image *by_build_id(const struct image *image)
+{
+	const char *id = image->build_id;
+
+	if (!*id)
+		return NULL;
+
+	OWNED(image__close)
+	struct image *debug =
+		image__open(file__open_regular(DEBUG_ROOT "/.build-id/%.2s/%s.debug", id, id + 2));
+	return debug && !strcmp(debug->build_id, id) ? TAKE(debug) : NULL;
+}
+
+struct image *debug_file__find(const struct image *image, const char *path)
+{
+	return by_debug_link(image, path) ?: by_build_id(image);
+}
+
+struct image *debug_file__embedded(const struct image *image)
+{
+	struct cursor packed = image__section_bytes(image, ".gnu_debugdata", NULL);
+	CLEANUP(vec__free) byte_vec file = { 0 };
+	CLEANUP(lzma_end) lzma_stream stream = LZMA_STREAM_INIT;
+
+	if (!cursor__left(&packed))
+		return NULL;
+
+	lzma_ret state = lzma_stream_decoder(&stream, MAX_EMBEDDED_SIZE, 0);
+	stream.next_in = packed.at;
+	stream.avail_in = cursor__left(&packed);
+	while (state == LZMA_OK && file.len < MAX_EMBEDDED_SIZE) {
+		vec__reserve(&file, 64 * KIB);
+		stream.next_out = file.at + file.len;
+		stream.avail_out = file.cap - file.len;
+		state = lzma_code(&stream, LZMA_FINISH);
+		file.len = stream.total_out;
+	}
+	return state == LZMA_STREAM_END ? image__from_memory(TAKE(file.at), file.len) : NULL;
+}

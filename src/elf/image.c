@@ -1,0 +1,170 @@
+#include "elf/image.h"
+
+#include "base/file.h"
+
+#define MAX_BUILD_ID 64
+
+static char *build_id_in(Elf_Data *notes)
+{
+	size_t at = 0, name, content;
+	GElf_Nhdr note;
+
+	while (notes && (at = gelf_getnote(notes, at, &note, &name, &content))) {
+		const u8 *bytes = notes->d_buf;
+
+		if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof(ELF_NOTE_GNU) ||
+		    memcmp(bytes + name, ELF_NOTE_GNU, note.n_namesz) ||
+		    note.n_descsz > MAX_BUILD_ID)
+			continue;
+
+		char *text = alloc__zeroed(note.n_descsz * 2 + 1, 1);
+		for (size_t i = 0; i < note.n_descsz; i++)
+			sprintf(text + 2 * i, "%02x", bytes[content + i]);
+		return text;
+	}
+	return NULL;
+}
+
+static void image__read_headers(struct image *image)
+{
+	struct section section = { 0 };
+	GElf_Phdr segment;
+
+	/* A debug file's segments point nowhere, and a program may have no sections: try both. */
+	while (!image->build_id && image__next_section(image, &section)) {
+		if (section.header.sh_type == SHT_NOTE)
+			image->build_id = build_id_in(section__data(&section));
+	}
+	for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD)
+			vec__push(&image->segments,
+				  { segment.p_vaddr, segment.p_offset, segment.p_filesz });
+		if (segment.p_type == PT_NOTE && !image->build_id)
+			image->build_id = build_id_in(elf_getdata_rawchunk(
+				image->elf, segment.p_offset, segment.p_filesz, ELF_T_NHDR));
+	}
+	image->build_id = image->build_id ?: alloc__string("");
+}
+
+static struct image *image__begin(int fd, void *memory, size_t size)
+{
+	OWNED(image__close) struct image *image = NEW(struct image, .fd = fd, .memory = memory);
+
+	elf_version(EV_CURRENT);
+	image->elf = memory ? elf_memory(memory, size) : elf_begin(fd, ELF_C_READ, NULL);
+	if (!image->elf || !gelf_getehdr(image->elf, &image->header))
+		return NULL;
+	image__read_headers(image);
+	return TAKE(image);
+}
+
+struct image *image__open(int fd)
+{
+	return image__begin(fd, NULL, 0);
+}
+
+struct image *image__from_memory(void *memory, size_t size)
+{
+	return image__begin(-1, memory, size);
+}
+
+void image__close(struct image *image)
+{
+	if (!image)
+		return;
+	elf_end(image->elf);
+	fd__close(&image->fd);
+	vec__free(&image->segments);
+	free(image->build_id);
+	free(image->memory);
+	free(image);
+}
+
+bool image__next_section(const struct image *image, struct section *section)
+{
+	size_t names;
+
+	section->handle = elf_nextscn(image->elf, section->handle);
+	if (!section->handle || !gelf_getshdr(section->handle, &section->header) ||
+	    elf_getshdrstrndx(image->elf, &names))
+		return false;
+	section->name = elf_strptr(image->elf, names, section->header.sh_name) ?: "";
+	return true;
+}
+
+bool image__find_section(const struct image *image, const char *name, struct section *section)
+{
+	*section = (struct section){ 0 };
+	while (image__next_section(image, section)) {
+		if (section->header.sh_type != SHT_NOBITS && !strcmp(section->name, name))
+			return true;
+	}
+	return false;
+}
+
+Elf_Data *section__data(const struct section *section)
+{
+	/* This fails on a section that is not compressed, or no longer. */
+	if (section->header.sh_flags & SHF_COMPRESSED && elf_compress(section->handle, 0, 0) < 0)
+		return NULL;
+
+	Elf_Data *data = elf_getdata(section->handle, NULL);
+	return data && data->d_buf ? data : NULL;
+}
+
+static struct cursor cursor_over_data(const Elf_Data *data)
+{
+	return data ? cursor__over(data->d_buf, data->d_size) : cursor__over(NULL, 0);
+}
+
+struct cursor image__section_bytes(const struct image *image, const char *name, u64 *address)
+{
+	struct section section;
+
+	if (!image__find_section(image, name, &section))
+		return cursor_over_data(NULL);
+	if (address)
+		*address = section.header.sh_addr;
+	return cursor_over_data(section__data(&section));
+}
+
+static const struct segment *image__segment_at(const struct image *image, u64 address)
+{
+	vec__for_each(segment, &image->segments) {
+		if (address - segment->address < segment->size)
+			return segment;
+	}
+	return NULL;
+}
+
+struct cursor image__bytes_from(const struct image *image, u64 address)
+{
+	const struct segment *segment = image__segment_at(image, address);
+
+	if (!segment)
+		return cursor_over_data(NULL);
+
+	u64 into = address - segment->address;
+	return cursor_over_data(elf_getdata_rawchunk(image->elf, segment->offset + into,
+						     segment->size - into, ELF_T_BYTE));
+}
+
+bool image__address_of(const struct image *image, u64 offset, u64 *address)
+{
+	vec__for_each(segment, &image->segments) {
+		if (offset - segment->offset < segment->size) {
+			*address = offset - segment->offset + segment->address;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool image__offset_of(const struct image *image, u64 address, u64 *offset)
+{
+	const struct segment *segment = image__segment_at(image, address);
+
+	if (segment)
+		*offset = address - segment->address + segment->offset;
+	return segment;
+}

@@ -1,0 +1,58 @@
+/*
+ * An ELF file, open for reading. It is read with pread and never mapped, so a file that is cut
+ * short under us gives an error, not a signal.
+ */
+#pragma once
+
+#include <gelf.h>
+
+#include "base/cursor.h"
+#include "base/vec.h"
+
+struct segment {
+	u64 address, offset, size;
+};
+
+struct image {
+	Elf *elf;
+	GElf_Ehdr header;
+	/* What is loaded from the file. */
+	VEC(struct segment) segments;
+	/* In hexadecimal; empty if there is none. */
+	char *build_id;
+	/* Owned, for an image in memory. */
+	void *memory;
+	int fd;
+};
+
+/* These take over `fd` or `memory`, and return NULL for what is not ELF. */
+struct image *image__open(int fd);
+struct image *image__from_memory(void *memory, size_t size);
+void image__close(struct image *image);
+DEFINE_OWNED(struct image, image__close)
+
+struct section {
+	Elf_Scn *handle;
+	GElf_Shdr header;
+	const char *name;
+};
+
+/* Steps through the sections, starting from one that is all zeroes. */
+bool image__next_section(const struct image *image, struct section *section);
+bool image__find_section(const struct image *image, const char *name, struct section *section);
+
+/* The contents, decompressed, which live as long as the image. NULL if there are none. */
+Elf_Data *section__data(const struct section *section);
+/* The same, of the section with that name, as a cursor that is empty if there are none. */
+struct cursor image__section_bytes(const struct image *image, const char *name, u64 *address);
+/* The bytes from a link-time address to the end of its segment. */
+struct cursor image__bytes_from(const struct image *image, u64 address);
+
+/* Between file offsets and link-time addresses. False outside all segments. */
+bool image__address_of(const struct image *image, u64 offset, u64 *address);
+bool image__offset_of(const struct image *image, u64 address, u64 *offset);
+
+static inline u8 image__word_size(const struct image *image)
+{
+	return image->header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8;
+}

@@ -1,0 +1,80 @@
+#include "elf/x86.h"
+
+#define CALL_RELATIVE 0xe8
+#define GROUP_5 0xff
+#define GROUP_5_CALL 2
+
+/* The length of `ff /2`, given its ModRM byte and the one after. */
+static size_t indirect_call_size(u8 modrm, u8 sib)
+{
+	static const u8 displacements[] = { 0, 1, 4, 0 };
+	u8 mode = modrm >> 6, base = modrm & 7;
+	bool has_sib = mode != 3 && base == 4;
+	bool absolute = mode == 0 && (has_sib ? sib & 7 : base) == 5;
+
+	return 2 + has_sib + (absolute ? 4 : displacements[mode]);
+}
+
+bool x86__ends_with_call(const u8 *code)
+{
+	const u8 *end = code + X86_MAX_CALL_SIZE;
+
+	for (size_t size = 2; size <= X86_MAX_CALL_SIZE; size++) {
+		const u8 *call = end - size;
+
+		if (call[0] == GROUP_5 && (call[1] >> 3 & 7) == GROUP_5_CALL &&
+		    indirect_call_size(call[1], size > 2 ? call[2] : 0) == size)
+			return true;
+	}
+	return end[-5] == CALL_RELATIVE;
+}
+
+static bool accept(struct cursor *code, const char *bytes)
+{
+	size_t size = strlen(bytes);
+
+	return cursor__left(code) >= size && !memcmp(code->at, bytes, size) &&
+	       cursor__take(code, size);
+}
+
+static void skip_endbr(struct cursor *code)
+{
+	if (!accept(code, "\xf3\x0f\x1e\xfa"))
+		accept(code, "\xf3\x0f\x1e\xfb");
+}
+
+bool x86__stub_slot(struct cursor code, u64 address, u8 word_size, u64 got, u64 *slot)
+{
+	const u8 *start = code.at;
+	u64 base;
+
+	skip_endbr(&code);
+	/* mold loads the stub's number into r11d, or on i386 into ecx. */
+	if (accept(&code, "\x41\xbb") || accept(&code, "\xb9"))
+		cursor__take(&code, sizeof(u32));
+	/* The bnd prefix. */
+	accept(&code, "\xf2");
+
+	if (accept(&code, "\xff\x25"))
+		base = word_size == 8 ? address + (code.at - start) + sizeof(u32) : 0;
+	else if (word_size == 4 && accept(&code, "\xff\xa3"))
+		base = got;
+	else
+		return false;
+	*slot = base + (s32)cursor__u32(&code);
+	return !code.overrun;
+}
+
+bool x86__jump_target(struct cursor code, u64 address, u64 *target)
+{
+	u64 end = address + cursor__left(&code);
+
+	skip_endbr(&code);
+	if (accept(&code, "\xe9"))
+		*target = end + (s32)cursor__u32(&code);
+	else if (accept(&code, "\xeb"))
+		*target = end + (s8)cursor__u8(&code);
+	else
+		return false;
+	return !code.overrun && !cursor__left(&code);
+}

@@ -1,0 +1,9 @@
+/* Folded text: `COMM;ROOT;...;LEAF SAMPLES`, one line for each distinct stack, sorted. */
+#pragma once
+
+#include <stdio.h>
+
+#include "profile/filter.h"
+
+void folded__write(FILE *out, const struct profile *profile, const struct filter *filter,
+		   event_id event);

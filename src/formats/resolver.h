@@ -1,0 +1,39 @@
+/* Turns addresses into a profile's frames, naming each distinct one once. */
+#pragma once
+
+#include "profile/profile.h"
+#include "symbols/kernel.h"
+#include "symbols/spaces.h"
+
+struct object_binary {
+	KEY(const struct object *object;)
+	binary_id binary;
+};
+
+struct kernel_frame {
+	KEY(const char *binary; const char *function; u64 size; u64 into;)
+	frame_id frame;
+};
+
+/* Set `profile`, and leave the rest zero. */
+struct resolver {
+	struct profile *profile;
+	/* By frame: whether a call may return there, once that has been looked at. */
+	byte_vec return_sites;
+	/* These go by pointers: see resolver__flush. */
+	TABLE(struct object_binary) binaries;
+	struct object_binary last;
+	TABLE(struct kernel_frame) kernel_frames;
+};
+
+void resolver__free(struct resolver *resolver);
+/* To be called before objects or kernel names are freed. */
+void resolver__flush(struct resolver *resolver);
+
+/* FRAME_UNKNOWN if `mapping` is NULL. */
+frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *mapping,
+			      u64 address);
+/* Whether a call may return to just after `frame`, which resolver__user_frame gave for `mapping`.
+ */
+bool resolver__ends_call(struct resolver *resolver, const struct mapping *mapping, frame_id frame);
+frame_id resolver__kernel_frame(struct resolver *resolver, struct kernel_place place);

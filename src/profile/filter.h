@@ -1,0 +1,48 @@
+/* Which samples a view shows. Names match exactly, and binaries and symbols are the leaf's. */
+#pragma once
+
+#include <regex.h>
+
+#include "base/error.h"
+#include "profile/profile.h"
+
+/* An empty list lets everything pass. All zeroes is no filter. */
+struct filter {
+	string_vec comms, dsos, symbols;
+	u32_vec pids, tids, cpus;
+	bool hide_nameless;
+	/* What the `parent` key looks for, and whether to drop the samples that lack it. */
+	regex_t *parent;
+	bool exclude_other;
+	/* How many of a stack's innermost frames count; zero for all. */
+	u32 max_stack;
+};
+
+__must_check struct error *filter__set_parent(struct filter *filter, const char *pattern);
+void filter__free(struct filter *filter);
+
+static inline size_t filter__depth(const struct filter *filter)
+{
+	return filter->max_stack ? MIN(filter->max_stack, PROFILE_MAX_DEPTH) : PROFILE_MAX_DEPTH;
+}
+
+enum verdict {
+	VERDICT_SHOWN,
+	/* It still counts in the total that shares are taken of. */
+	VERDICT_HIDDEN,
+	VERDICT_OUTSIDE,
+};
+
+/* A filter, worked out for the names of one profile. */
+struct sieve {
+	const struct filter *filter;
+	const struct profile *profile;
+	/* By context, and by symbol. */
+	bool *context_passes, *symbol_passes, *symbol_is_parent;
+};
+
+void sieve__init(struct sieve *sieve, const struct filter *filter, const struct profile *profile);
+void sieve__free(struct sieve *sieve);
+
+/* Also finds the row's parent, if the filter has a pattern: see struct site. */
+enum verdict sieve__judge(const struct sieve *sieve, const struct row *row, string_id *parent);

@@ -1,0 +1,31 @@
+#include "profile/ledger.h"
+
+const struct ledger_reason ledger_losses[] = {
+	{ LEDGER_THROTTLED, "throttled", "the kernel throttled the event" },
+	{ LEDGER_NO_ROOM, "no_room", "the kernel's tables were full" },
+	{ LEDGER_DAMAGED, "damaged", "the recording is damaged" },
+	{ 0 },
+};
+
+const struct ledger_reason ledger_cuts[] = {
+	{ LEDGER_ENDS + WALK_TOO_DEEP, "too_deep", "deeper than 1,024 frames" },
+	{ LEDGER_ENDS + WALK_UNREADABLE, "unreadable", "the stack could not be read" },
+	{ LEDGER_ENDS + WALK_NO_FRAME_POINTER, "no_frame_pointer", "no frame pointer to follow" },
+	{ LEDGER_ENDS + WALK_KERNEL_CUT, "kernel_cut", "the kernel cut its own stack" },
+	{ 0 },
+};
+
+void ledger__add(struct ledger *ledger, const struct ledger *more)
+{
+	for (size_t i = 0; i < LEDGER_COUNTERS; i++)
+		ledger->counts[i] += more->counts[i];
+}
+
+u64 ledger__sum(const struct ledger *ledger, const struct ledger_reason *reasons)
+{
+	u64 sum = 0;
+
+	for (; reasons->name; reasons++)
+		sum += ledger->counts[reasons->counter];
+	return sum;
+}

@@ -1,0 +1,88 @@
+#include "profile/profile.h"
+
+struct profile *profile__new(void)
+{
+	struct profile *profile = alloc__zeroed(1, sizeof(*profile));
+
+	strings__init(&profile->strings);
+
+	string_id unknown = profile__string(profile, UNKNOWN_NAME);
+	profile__binary(profile, (struct binary){ .path = unknown });
+	profile__symbol(profile, BINARY_UNKNOWN, unknown, 0, true);
+	profile__symbol(profile, BINARY_UNKNOWN, profile__string(profile, "[incomplete]"), 0, true);
+	table__intern(&profile->frames, { .offset = 0, .symbol = SYMBOL_UNKNOWN });
+	table__intern(&profile->frames, { .offset = 1, .symbol = SYMBOL_INCOMPLETE });
+	/* These keys are ones that nothing real has. */
+	table__intern(&profile->stacks, { .parent = TABLE_NONE });
+	table__intern(&profile->processes, { .pid = UINT32_MAX, .name = unknown });
+	table__intern(&profile->threads, { .tid = UINT32_MAX, .name = unknown });
+	table__intern(&profile->contexts, { .comm = unknown, .cmdline = unknown });
+	return profile;
+}
+
+void profile__free(struct profile *profile)
+{
+	if (!profile)
+		return;
+	strings__free(&profile->strings);
+	table__free(&profile->binaries);
+	table__free(&profile->symbols);
+	table__free(&profile->frames);
+	table__free(&profile->stacks);
+	table__free(&profile->processes);
+	table__free(&profile->threads);
+	table__free(&profile->contexts);
+	table__free(&profile->events);
+	table__free(&profile->rows);
+	free(profile);
+}
+
+void profile__forget_counts(struct profile *profile)
+{
+	table__free(&profile->rows);
+	vec__for_each(event, &profile->events)
+		event->ledger = (struct ledger){ 0 };
+	profile->start = profile->duration = 0;
+}
+
+binary_id profile__binary(struct profile *profile, struct binary binary)
+{
+	const char *path = profile__text(profile, binary.path), *slash = strrchr(path, '/');
+
+	binary.name = slash ? profile__string(profile, slash + 1) : binary.path;
+	return table__intern(&profile->binaries, binary);
+}
+
+symbol_id profile__symbol(struct profile *profile, binary_id binary, string_id name, u64 start,
+			  bool nameless)
+{
+	return table__intern(&profile->symbols, { .path = profile->binaries.at[binary].path,
+						  .name = name,
+						  .start = start,
+						  .binary = binary,
+						  .nameless = nameless });
+}
+
+event_id profile__event(struct profile *profile, const char *name)
+{
+	return table__intern(&profile->events, { .name = profile__string(profile, name) });
+}
+
+void profile__add_row(struct profile *profile, struct row row)
+{
+	struct count count = row.count;
+
+	row.count = (struct count){ 0 };
+	count__add(&table__entry(&profile->rows, row)->count, count);
+}
+
+size_t profile__unwind(const struct profile *profile, stack_id stack, frame_id *frames,
+		       size_t limit)
+{
+	size_t depth = 0;
+
+	frames[0] = FRAME_UNKNOWN;
+	for (; stack != STACK_NONE && depth < limit; stack = profile->stacks.at[stack].parent)
+		frames[depth++] = profile->stacks.at[stack].frame;
+	return MAX(depth, 1);
+}

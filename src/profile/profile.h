@@ -1,0 +1,192 @@
+/*
+ * The model that every source fills and every view reads: distinct stacks with counts.
+ *
+ * Everything is interned to a dense id, and an entry refers only to entries made before it. Id
+ * zero of each kind is there from the start and stands for "unknown".
+ */
+#pragma once
+
+#include "base/strings.h"
+#include "profile/ledger.h"
+
+#define UNKNOWN_NAME "[unknown]"
+/* No source gives a deeper stack. */
+#define PROFILE_MAX_DEPTH 4096
+
+typedef enum binary_id {
+	BINARY_UNKNOWN
+} binary_id;
+typedef enum symbol_id {
+	SYMBOL_UNKNOWN,
+	SYMBOL_INCOMPLETE
+} symbol_id;
+/* FRAME_INCOMPLETE is the root of a stack that did not reach its thread's entry. */
+typedef enum frame_id {
+	FRAME_UNKNOWN,
+	FRAME_INCOMPLETE
+} frame_id;
+/* STACK_NONE is the parent of a root. */
+typedef enum stack_id {
+	STACK_NONE
+} stack_id;
+typedef enum process_id {
+	PROCESS_UNKNOWN
+} process_id;
+typedef enum thread_id {
+	THREAD_UNKNOWN
+} thread_id;
+typedef enum context_id {
+	CONTEXT_UNKNOWN
+} context_id;
+typedef enum event_id {
+	EVENT_FIRST
+} event_id;
+
+struct binary {
+	/* `stamp` tells apart the files that have had one path, even with one build id. */
+	KEY(string_id path; string_id build_id; u64 stamp;)
+	/* The base name. */
+	string_id name;
+	/* Why it gave no names; empty if it did. */
+	string_id problem;
+	bool kernel;
+};
+
+/* A function. The same one in a rebuilt binary is the same symbol, unless it has moved. */
+struct symbol {
+	KEY(string_id path; string_id name; u64 start;)
+	binary_id binary;
+	/* The name is only a place: DSO+0xSTART. */
+	bool nameless;
+};
+
+/* A caller's offset is that of its return address minus one, which lies in the call. */
+struct frame {
+	KEY(u64 offset; binary_id binary; u32 zero;)
+	symbol_id symbol;
+};
+
+struct stack {
+	KEY(stack_id parent; frame_id frame;)
+};
+
+/* Start times tell apart the tasks that have had one id. `name` is the last that was seen. */
+struct process {
+	KEY(u64 start; u32 pid; u32 zero;)
+	string_id name;
+};
+
+struct thread {
+	KEY(u64 start; u32 tid; process_id process;)
+	string_id name;
+};
+
+/* A thread as it was at the time of a sample. */
+struct context {
+	KEY(thread_id thread; string_id comm; string_id cmdline;)
+};
+
+/* Recordings hold these numbers. */
+enum cpu_mode {
+	MODE_KERNEL,
+	MODE_USER,
+	MODE_GUEST_KERNEL,
+	MODE_GUEST_USER,
+	MODES,
+};
+
+struct count {
+	u64 samples, period;
+};
+
+struct row {
+	KEY(stack_id stack; context_id context; u32 cpu; u16 event; u16 mode;)
+	struct count count;
+};
+
+struct event {
+	KEY(string_id name;)
+	struct ledger ledger;
+};
+
+struct profile {
+	struct strings strings;
+	TABLE(struct binary) binaries;
+	TABLE(struct symbol) symbols;
+	TABLE(struct frame) frames;
+	TABLE(struct stack) stacks;
+	TABLE(struct process) processes;
+	TABLE(struct thread) threads;
+	TABLE(struct context) contexts;
+	TABLE(struct event) events;
+	TABLE(struct row) rows;
+	/* When sampling began, since 1970, and how long it lasted; in nanoseconds. */
+	u64 start, duration;
+};
+
+struct profile *profile__new(void);
+void profile__free(struct profile *profile);
+DEFINE_OWNED(struct profile, profile__free)
+
+/* Forgets the rows, ledgers and times. Ids stay valid. */
+void profile__forget_counts(struct profile *profile);
+
+static inline const char *profile__text(const struct profile *profile, string_id id)
+{
+	return strings__get(&profile->strings, id);
+}
+
+static inline string_id profile__string(struct profile *profile, const char *text)
+{
+	return strings__intern(&profile->strings, text);
+}
+
+/* Fills in `name`. */
+binary_id profile__binary(struct profile *profile, struct binary binary);
+symbol_id profile__symbol(struct profile *profile, binary_id binary, string_id name, u64 start,
+			  bool nameless);
+event_id profile__event(struct profile *profile, const char *name);
+
+/* A new frame has SYMBOL_UNKNOWN until it is given a symbol. */
+static inline frame_id profile__frame(struct profile *profile, binary_id binary, u64 offset)
+{
+	return table__intern(&profile->frames, { .binary = binary, .offset = offset });
+}
+
+static inline stack_id profile__stack(struct profile *profile, stack_id parent, frame_id frame)
+{
+	return table__intern(&profile->stacks, { .parent = parent, .frame = frame });
+}
+
+/* Adds to the row with the same key. The ledger is the caller's to keep. */
+void profile__add_row(struct profile *profile, struct row row);
+
+/* Writes the innermost frames of a stack, leaf first, and returns how many: 1 to `limit`. */
+size_t profile__unwind(const struct profile *profile, stack_id stack, frame_id *frames,
+		       size_t limit);
+
+static inline const struct symbol *profile__symbol_of(const struct profile *profile, frame_id frame)
+{
+	return &profile->symbols.at[profile->frames.at[frame].symbol];
+}
+
+static inline const char *profile__symbol_name(const struct profile *profile, symbol_id symbol)
+{
+	return profile__text(profile, profile->symbols.at[symbol].name);
+}
+
+static inline bool profile__in_kernel(const struct profile *profile, symbol_id symbol)
+{
+	return profile->binaries.at[profile->symbols.at[symbol].binary].kernel;
+}
+
+static inline void count__add(struct count *count, struct count more)
+{
+	count->samples += more.samples;
+	count->period += more.period;
+}
+
+static inline double percent(u64 part, u64 whole)
+{
+	return whole ? 100.0 * part / whole : 0;
+}

@@ -1,0 +1,43 @@
+/* Something that happened to a task or to the kernel's code, and that names depend on. */
+#pragma once
+
+#include "base/base.h"
+
+enum change_kind {
+	/* A task was made by `parent_pid`. It is a thread if that is its own pid. */
+	CHANGE_FORK,
+	/* The process starts over with no mappings: it called exec, or they are about to be listed.
+	 */
+	CHANGE_EXEC,
+	CHANGE_EXIT,
+	/* `text` is the thread's new name. */
+	CHANGE_RENAME,
+	/* `text` is the process's command line. */
+	CHANGE_ARGUMENTS,
+	/* The file `text` was mapped as code. */
+	CHANGE_MAP,
+	/* The kernel made or freed the function `text`, such as a BPF program. */
+	CHANGE_KERNEL_CODE_ADDED,
+	CHANGE_KERNEL_CODE_REMOVED,
+	/* The module `text` was loaded. */
+	CHANGE_MODULE,
+	/* Changes were lost from here on: no process's mappings can be trusted. */
+	CHANGE_LOST,
+};
+
+struct file_id {
+	u64 device, inode;
+	/* Tells apart the files that have had one inode number; zero if it is not known. */
+	u64 generation;
+};
+
+struct change {
+	enum change_kind kind;
+	u32 pid, tid, parent_pid;
+	u64 time;
+	const char *text;
+	u64 start, size, offset;
+	struct file_id file;
+	/* What was mapped, once it has been opened. */
+	struct object *object;
+};

@@ -1,0 +1,177 @@
+#include "symbols/object.h"
+
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "elf/debug_file.h"
+#include "elf/demangle.h"
+#include "elf/plt.h"
+#include "elf/x86.h"
+
+#define VDSO_PATH "[vdso]"
+
+struct object *object__new(const char *path, int fd, const char *problem)
+{
+	struct object *object = NEW(struct object, .references = 1, .path = alloc__string(path),
+				    .fd = fd, .problem = problem);
+
+	if (fd >= 0)
+		fstat(fd, &object->status);
+	return object;
+}
+
+struct object *object__get(struct object *object)
+{
+	object->references++;
+	return object;
+}
+
+static void object__unload(struct object *object)
+{
+	cfi__free(&object->cfi);
+	vec__free(&object->functions);
+	vec__free(&object->stubs);
+	image__close(TAKE(object->embedded));
+	image__close(TAKE(object->debug));
+	image__close(TAKE(object->image));
+}
+
+void object__put(struct object *object)
+{
+	if (!object || --object->references)
+		return;
+	object__unload(object);
+	fd__close(&object->fd);
+	free(object->path);
+	free(object);
+}
+
+/* Not the change time: renaming or deleting a file changes that, and leaves its contents be. */
+bool file_status__same_contents(const struct stat *before, const struct stat *after)
+{
+	return before->st_size == after->st_size &&
+	       clock__from_timespec(before->st_mtim) == clock__from_timespec(after->st_mtim);
+}
+
+static bool object__is_intact(const struct object *object)
+{
+	struct stat now;
+
+	return !fstat(object->fd, &now) && file_status__same_contents(&object->status, &now);
+}
+
+/* The vDSO is stripped, and some of its exports only jump to the function that does the work. */
+static void object__name_jump_targets(struct object *object)
+{
+	CLEANUP(vec__free) function_vec targets = { 0 };
+
+	vec__for_each(function, &object->functions) {
+		struct cursor code = image__bytes_from(object->image, function->start);
+		struct function target = *function;
+
+		if (!x86__jump_target(cursor__split(&code, function->end - function->start),
+				      function->start, &target.start) ||
+		    functions__find(&object->functions, target.start))
+			continue;
+
+		const struct cfi_range *range = cfi__find(&object->cfi, target.start);
+		if (range && range->start == target.start) {
+			target.end = range->start + range->size;
+			vec__push(&targets, target);
+		}
+	}
+	vec__append(&object->functions, targets.at, targets.len);
+	functions__sort(&object->functions);
+}
+
+static void object__read_names(struct object *object)
+{
+	function_vec *functions = &object->functions;
+	struct section link;
+
+	/* A binary's own symbols come first: two builds may share a build id and differ in names.
+	 */
+	bool whole = functions__add_symbols(functions, object->image, SHT_SYMTAB) &&
+		     !image__find_section(object->image, ".gnu_debuglink", &link);
+	if (!whole)
+		object->debug = debug_file__find(object->image, object->path);
+	if (object->debug)
+		whole = functions__add_symbols(functions, object->debug, SHT_SYMTAB);
+	if (!whole) {
+		functions__add_symbols(functions, object->image, SHT_DYNSYM);
+		object->embedded = debug_file__embedded(object->image);
+	}
+	if (object->embedded)
+		functions__add_symbols(functions, object->embedded, SHT_SYMTAB);
+	functions__sort(functions);
+
+	plt__add_stubs(&object->stubs, object->image, functions);
+	functions__sort(&object->stubs);
+	if (!strcmp(object->path, VDSO_PATH))
+		object__name_jump_targets(object);
+}
+
+bool object__load(struct object *object)
+{
+	if (object->loaded || object->fd < 0)
+		return object->image;
+	object->loaded = true;
+	object->image = image__open(dup(object->fd));
+	if (object->image) {
+		cfi__index(&object->cfi, object->image, NULL);
+		object__read_names(object);
+	} else {
+		object->problem = "it is not an ELF file";
+	}
+	if (!object__is_intact(object)) {
+		object__unload(object);
+		object->problem = "it was overwritten after it was mapped";
+	}
+	return object->image;
+}
+
+static const struct function *object__function(const struct object *object, u64 address,
+					       const struct cfi_range *range)
+{
+	const struct function *function = functions__find(&object->stubs, address)
+						  ?: functions__find(&object->functions, address);
+
+	if (!function || !(function->flags & FUNCTION_UNSIZED))
+		return function;
+	/* A label does not reach into another function, which may have lost its own symbol. */
+	const struct cfi_range *own = cfi__find(&object->cfi, function->start);
+	return own == range ? function : NULL;
+}
+
+struct code_name object__name(struct object *object, u64 offset)
+{
+	struct code_name found = { .offset = offset, .address = offset };
+	u64 address;
+
+	if (!object__load(object) || !image__address_of(object->image, offset, &address))
+		return found;
+
+	const struct cfi_range *range = cfi__find(&object->cfi, address);
+	const struct function *function = object__function(object, address, range);
+	found.address = function ? function->start : range ? range->start : address;
+	found.offset = offset - (address - found.address);
+	if (function) {
+		OWNED(free) char *name = demangle(function->name);
+
+		found.name =
+			alloc__format("%s%s", name, function->flags & FUNCTION_STUB ? "@plt" : "");
+	}
+	return found;
+}
+
+bool object__may_return_to(struct object *object, u64 offset)
+{
+	u8 code[X86_MAX_CALL_SIZE];
+
+	/* Code that we cannot read gets the benefit of the doubt. */
+	if (object->fd < 0 ||
+	    pread(object->fd, code, sizeof(code), offset - sizeof(code)) != sizeof(code))
+		return true;
+	return x86__ends_with_call(code) || !object__is_intact(object);
+}

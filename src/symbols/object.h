@@ -1,0 +1,58 @@
+/*
+ * An object is what a process has mapped as code: one version of one file, the vDSO, or anonymous
+ * memory. It is read when its first address needs a name.
+ *
+ * One thread may open objects and another read them. Only the reference count is shared.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <sys/stat.h>
+
+#include "elf/cfi.h"
+#include "elf/functions.h"
+
+struct object {
+	atomic_uint references;
+	char *path;
+	/* Differs between the versions of a file. */
+	u64 stamp;
+	/* Anonymous memory has no offsets of its own, so addresses stand for them. */
+	bool anonymous;
+	/* Why its functions have no names, or NULL. */
+	const char *problem;
+
+	/* The contents, or -1; and their state when they were known to be what was mapped. */
+	int fd;
+	struct stat status;
+
+	bool loaded;
+	struct image *image, *debug, *embedded;
+	function_vec functions, stubs;
+	struct cfi cfi;
+};
+
+/* Takes over `fd`. Without one, `problem` says why. The caller holds the one reference. */
+struct object *object__new(const char *path, int fd, const char *problem);
+struct object *object__get(struct object *object);
+void object__put(struct object *object);
+DEFINE_OWNED(struct object, object__put)
+
+/* Whether the file was not written between two looks at it. */
+bool file_status__same_contents(const struct stat *before, const struct stat *after);
+
+/* Reads the object, unless that is done. False if it cannot be read; `problem` then says why. */
+bool object__load(struct object *object);
+
+struct code_name {
+	/* Demangled, for the caller to free; NULL if the function has no name. */
+	char *name;
+	/* Where the function starts: as a file offset, and as objdump shows it. */
+	u64 offset, address;
+};
+
+/* The function at a file offset. If nothing tells where it starts, it starts right there. */
+struct code_name object__name(struct object *object, u64 offset);
+
+/* False if a call cannot return to this file offset. */
+bool object__may_return_to(struct object *object, u64 offset);

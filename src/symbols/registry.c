@@ -1,0 +1,224 @@
+/*
+ * By the time a sample needs a name, its file may have been deleted, replaced or written over.
+ * An open descriptor outlasts the first two. Against the third there is only a copy, which is
+ * made of the files that are likely to be rebuilt: the small and recent ones. Any other file that
+ * is written over gives no names, rather than those of its successor.
+ */
+#include "symbols/registry.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <linux/fs.h>
+#include <sys/auxv.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/table.h"
+
+#define DELETED " (deleted)"
+#define KEEP_IDLE (30 * SECOND)
+#define MAX_IDLE 256
+#define RECENT (24 * 3600 * SECOND)
+#define MAX_COPY_SIZE (8 * MIB)
+#define MAX_COPIES_SIZE (32 * MIB)
+/* File times are read from a clock that lags by up to a tick. */
+#define FILE_TIME_LAG (10 * MILLISECOND)
+
+struct known_file {
+	KEY(struct file_id file; u64 path_hash;)
+	struct object *object;
+	/* The file itself, which the object may only have a copy of. */
+	int fd;
+	struct stat status;
+	size_t copy_size;
+	u64 last_used;
+};
+
+struct registry {
+	TABLE(struct known_file) files;
+	size_t copies_size;
+	struct object *anonymous, *vdso, *vdso32;
+};
+
+/* All 64-bit processes of a kernel have the same vDSO, so ours stands for theirs. */
+static struct object *open_vdso(void)
+{
+	const Elf64_Ehdr *header = (const void *)getauxval(AT_SYSINFO_EHDR);
+	CLEANUP(fd__close) int fd = header ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+
+	if (fd < 0 || write(fd, header, header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr)) < 0)
+		return object__new("[vdso]", -1, "it cannot be read");
+	return object__new("[vdso]", dup(fd), NULL);
+}
+
+struct registry *registry__new(void)
+{
+	struct registry *registry = NEW(
+		struct registry, .anonymous = object__new("[anon]", -1, NULL), .vdso = open_vdso(),
+		.vdso32 = object__new("[vdso32]", -1, "it belongs to 32-bit programs"));
+
+	registry->anonymous->anonymous = true;
+	return registry;
+}
+
+static void registry__forget(struct registry *registry, struct known_file *known)
+{
+	object__put(TAKE(known->object));
+	fd__close(&known->fd);
+	registry->copies_size -= known->copy_size;
+	known->copy_size = 0;
+}
+
+void registry__free(struct registry *registry)
+{
+	if (!registry)
+		return;
+	vec__for_each(known, &registry->files)
+		registry__forget(registry, known);
+	table__free(&registry->files);
+	object__put(registry->anonymous);
+	object__put(registry->vdso);
+	object__put(registry->vdso32);
+	free(registry);
+}
+
+/* `in_use`: it was reached through the mapping, so it has not been rebuilt since. */
+static bool is_mapped_file(int fd, const struct change *map, bool in_use, struct stat *status)
+{
+	long generation = 0;
+
+	if (fd < 0 || fstat(fd, status) || status->st_ino != map->file.inode)
+		return false;
+	if (map->file.generation && !ioctl(fd, FS_IOC_GETVERSION, &generation) &&
+	    (u32)generation != (u32)map->file.generation)
+		return false;
+
+	/* The change time cannot be forged, but it also moves when the contents stay. */
+	u64 written =
+		MIN(clock__from_timespec(status->st_mtim), clock__from_timespec(status->st_ctim));
+	return in_use || written + FILE_TIME_LAG < clock__to_wall(map->time);
+}
+
+/* Sets `fd` and `status`, or returns why not. */
+static const char *known_file__open(struct known_file *known, const struct change *map,
+				    const char *path)
+{
+	/* A mapping's own link is the surest, but needs its exact bounds and CAP_SYS_ADMIN. */
+	known->fd = file__open_regular("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, map->tid,
+				       map->start, map->start + map->size);
+	if (is_mapped_file(known->fd, map, true, &known->status))
+		return NULL;
+	fd__close(&known->fd);
+
+	known->fd = file__open_regular("/proc/%u/exe", map->tid);
+	if (is_mapped_file(known->fd, map, true, &known->status))
+		return NULL;
+	fd__close(&known->fd);
+
+	known->fd = file__open_regular("/proc/%u/root%s", map->tid, path);
+	if (known->fd < 0)
+		known->fd = file__open_regular("%s", path);
+	if (known->fd < 0)
+		return errno == ENOENT ? "it was deleted before it could be opened"
+				       : strerrordesc_np(errno);
+	if (is_mapped_file(known->fd, map, false, &known->status))
+		return NULL;
+	fd__close(&known->fd);
+	return "it was replaced before it could be opened";
+}
+
+static bool known_file__is_intact(const struct known_file *known)
+{
+	struct stat now;
+
+	/* `cp -p` can leave size and time as they were. Opening again costs little, so be strict.
+	 */
+	return known->fd >= 0 && !fstat(known->fd, &now) &&
+	       file_status__same_contents(&known->status, &now) &&
+	       (!now.st_nlink ||
+		clock__from_timespec(now.st_ctim) == clock__from_timespec(known->status.st_ctim));
+}
+
+/* A descriptor for the object's own use. */
+static int registry__contents(struct registry *registry, struct known_file *known)
+{
+	size_t size = known->status.st_size;
+	off_t copied = 0;
+
+	if (size > MAX_COPY_SIZE || registry->copies_size + size > MAX_COPIES_SIZE ||
+	    clock__from_timespec(known->status.st_mtim) + RECENT < clock__read(CLOCK_REALTIME))
+		return dup(known->fd);
+
+	CLEANUP(fd__close) int copy = memfd_create("copy", MFD_CLOEXEC);
+	if (sendfile(copy, known->fd, &copied, size) != (ssize_t)size ||
+	    !known_file__is_intact(known))
+		return dup(known->fd);
+	known->copy_size = size;
+	registry->copies_size += size;
+	return dup(copy);
+}
+
+static void registry__fill(struct registry *registry, struct known_file *known,
+			   const struct change *map)
+{
+	size_t length = strlen(map->text);
+
+	if (length > strlen(DELETED) && !strcmp(map->text + length - strlen(DELETED), DELETED))
+		length -= strlen(DELETED);
+
+	OWNED(free) char *path = alloc__prefix(map->text, length);
+	const char *problem = known_file__open(known, map, path);
+	int fd = problem ? -1 : registry__contents(registry, known);
+	if (!problem && fd < 0)
+		problem = strerrordesc_np(errno);
+	known->object = object__new(path, fd, problem);
+	if (problem)
+		return;
+
+	/* Judge the file by how it was when it was checked, not by how it is now. */
+	if (!known->copy_size)
+		known->object->status = known->status;
+	const u64 version[] = { known->status.st_dev, known->status.st_ino, known->status.st_size,
+				clock__from_timespec(known->status.st_ctim) };
+	known->object->stamp = XXH3_64bits(version, sizeof(version));
+}
+
+struct object *registry__open(struct registry *registry, const struct change *map)
+{
+	if (!strcmp(map->text, "[vdso]"))
+		return object__get(map->start > UINT32_MAX ? registry->vdso : registry->vdso32);
+	if (!map->file.inode || map->text[0] != '/' || !strcmp(map->text, "/dev/zero" DELETED))
+		return object__get(registry->anonymous);
+
+	/* We hold the file open, so its inode number is not reused and needs no generation. */
+	struct known_file *known = table__entry(
+		&registry->files, { .file = { map->file.device, map->file.inode },
+				    .path_hash = XXH3_64bits(map->text, strlen(map->text)),
+				    .fd = -1 });
+	if (!known_file__is_intact(known)) {
+		registry__forget(registry, known);
+		registry__fill(registry, known, map);
+	}
+	known->last_used = map->time;
+	return object__get(known->object);
+}
+
+void registry__sweep(struct registry *registry, u64 now)
+{
+	size_t idle = 0;
+
+	vec__for_each(known, &registry->files) {
+		struct stat status;
+
+		if (known->object->references > 1)
+			known->last_used = now;
+		else if (++idle > MAX_IDLE || known->last_used + KEEP_IDLE < now ||
+			 fstat(known->fd, &status) || !status.st_nlink)
+			registry__forget(registry, known);
+	}
+	table__retain(known, &registry->files, known->object);
+}

@@ -1,0 +1,172 @@
+#include "symbols/spaces.h"
+
+/* In `exited`: no thread is left, though the last samples may still be on their way. */
+#define GONE UINT64_MAX
+
+static struct mapping mapping__share(struct mapping mapping)
+{
+	object__get(mapping.object);
+	return mapping;
+}
+
+static void mappings__drop(mapping_vec *mappings, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		object__put(mappings->at[i].object);
+	if (count)
+		vec__remove(mappings, 0, count);
+}
+
+/* Frees a space and all before it. */
+static void space__free(struct space *space)
+{
+	while (space) {
+		struct space *previous = space->previous;
+
+		mappings__drop(&space->mappings, space->mappings.len);
+		mappings__drop(&space->replaced, space->replaced.len);
+		vec__free(&space->mappings);
+		vec__free(&space->replaced);
+		free(space->cmdline);
+		free(space);
+		space = previous;
+	}
+}
+
+void spaces__free(struct spaces *spaces)
+{
+	vec__for_each(entry, &spaces->pids)
+		space__free(entry->latest);
+	table__free(&spaces->pids);
+}
+
+static struct space *spaces__latest(const struct spaces *spaces, u32 pid)
+{
+	const struct pid_space *entry = table__find(&spaces->pids, { .pid = pid });
+
+	return entry ? entry->latest : NULL;
+}
+
+static struct space *spaces__begin(struct spaces *spaces, u32 pid, u64 time)
+{
+	struct pid_space *entry = table__entry(&spaces->pids, { .pid = pid });
+
+	entry->latest = NEW(struct space, .since = time, .previous = entry->latest);
+	return entry->latest;
+}
+
+static void spaces__fork(struct spaces *spaces, const struct change *fork)
+{
+	const struct space *parent = spaces__latest(spaces, fork->parent_pid);
+	struct space *child = spaces__begin(spaces, fork->pid, fork->time);
+
+	if (!parent)
+		return;
+	child->cmdline = parent->cmdline ? alloc__string(parent->cmdline) : NULL;
+	vec__for_each(mapping, &parent->mappings)
+		vec__push(&child->mappings, mapping__share(*mapping));
+}
+
+static void space__map(struct space *space, const struct change *map)
+{
+	mapping_vec *mappings = &space->mappings;
+	u64 start = map->start, end = map->start + map->size;
+	size_t first = vec__partition_point(mapping, mappings, mapping->end <= start);
+	size_t after = vec__partition_point(mapping, mappings, mapping->start < end);
+	struct mapping pieces[3];
+	size_t count = 0;
+
+	if (end <= start)
+		return;
+	if (first < after && mappings->at[first].start < start) {
+		pieces[count] = mapping__share(mappings->at[first]);
+		pieces[count++].end = start;
+	}
+	pieces[count++] = mapping__share(
+		(struct mapping){ start, end, map->offset, map->object, map->time, UINT64_MAX });
+	if (first < after && mappings->at[after - 1].end > end) {
+		pieces[count] = mapping__share(mappings->at[after - 1]);
+		pieces[count].offset += end - pieces[count].start;
+		pieces[count++].start = end;
+	}
+	for (size_t i = first; i < after; i++) {
+		mappings->at[i].until = map->time;
+		vec__push(&space->replaced, mappings->at[i]);
+	}
+	vec__splice(mappings, first, after - first, pieces, count);
+}
+
+void spaces__apply(struct spaces *spaces, const struct change *change)
+{
+	struct space *space = spaces__latest(spaces, change->pid);
+
+	if (change->kind == CHANGE_FORK && change->pid != change->parent_pid) {
+		spaces__fork(spaces, change);
+	} else if (change->kind == CHANGE_EXEC) {
+		spaces__begin(spaces, change->pid, change->time);
+	} else if (change->kind == CHANGE_MAP) {
+		space__map(space ?: spaces__begin(spaces, change->pid, change->time), change);
+	} else if (change->kind == CHANGE_ARGUMENTS && space) {
+		free(space->cmdline);
+		space->cmdline = alloc__string(change->text);
+	} else if (change->kind == CHANGE_EXIT && space && change->tid == change->pid) {
+		space->exited = change->time;
+	} else if (change->kind == CHANGE_LOST) {
+		/* Any of them may have exited, too. */
+		vec__for_each(entry, &spaces->pids)
+			spaces__begin(spaces, entry->pid, change->time)->exited = change->time;
+	}
+}
+
+void spaces__prune(struct spaces *spaces, u64 horizon, bool (*is_gone)(u32 pid))
+{
+	vec__for_each(entry, &spaces->pids) {
+		struct space *space = entry->latest;
+
+		if (space->exited == GONE) {
+			space__free(TAKE(entry->latest));
+			continue;
+		}
+		if (space->exited && space->exited < horizon && is_gone(entry->pid))
+			space->exited = GONE;
+		while (space->previous && space->since > horizon)
+			space = space->previous;
+		space__free(TAKE(space->previous));
+		mappings__drop(&space->replaced,
+			       vec__partition_point(old, &space->replaced, old->until <= horizon));
+	}
+	table__retain(entry, &spaces->pids, entry->latest);
+}
+
+const struct space *spaces__find(const struct spaces *spaces, u32 pid, u64 time)
+{
+	const struct space *space = spaces__latest(spaces, pid);
+
+	while (space && space->since > time)
+		space = space->previous;
+	return space;
+}
+
+static bool mapping__holds(const struct mapping *mapping, u64 address, u64 time)
+{
+	return mapping->start <= address && address < mapping->end && mapping->since <= time;
+}
+
+const struct mapping *space__find(const struct space *space, u64 address, u64 time)
+{
+	if (!space)
+		return NULL;
+
+	size_t at = vec__partition_point(mapping, &space->mappings, mapping->end <= address);
+	if (at == space->mappings.len || space->mappings.at[at].start > address)
+		return NULL;
+	if (space->mappings.at[at].since <= time)
+		return &space->mappings.at[at];
+
+	for (at = vec__partition_point(old, &space->replaced, old->until <= time);
+	     at < space->replaced.len; at++) {
+		if (mapping__holds(&space->replaced.at[at], address, time))
+			return &space->replaced.at[at];
+	}
+	return NULL;
+}

@@ -1,0 +1,62 @@
+/*
+ * The address spaces of processes, over time. Changes come in time order; questions come later and
+ * in any order, so what a change replaces is kept until it is pruned.
+ */
+#pragma once
+
+#include "base/table.h"
+#include "symbols/change.h"
+#include "symbols/object.h"
+
+struct mapping {
+	u64 start, end;
+	/* Where `start` is in the object. */
+	u64 offset;
+	struct object *object;
+	u64 since, until;
+};
+
+typedef VEC(struct mapping) mapping_vec;
+
+/* A process from one fork or exec to the next. */
+struct space {
+	u64 since;
+	/* Its leader has exited by then; zero if it has not. */
+	u64 exited;
+	/* NULL if it is not known. */
+	char *cmdline;
+	/* By address. */
+	mapping_vec mappings;
+	/* What was mapped over, in the order of that. */
+	mapping_vec replaced;
+	/* What had the pid before. */
+	struct space *previous;
+};
+
+struct pid_space {
+	KEY(u32 pid;)
+	struct space *latest;
+};
+
+/* All zeroes is an empty one. */
+struct spaces {
+	TABLE(struct pid_space) pids;
+};
+
+void spaces__free(struct spaces *spaces);
+void spaces__apply(struct spaces *spaces, const struct change *change);
+
+/*
+ * Forgets what no question about `horizon` or later can need. Threads may outlive their leader, so
+ * `is_gone` is asked about each process whose leader has exited.
+ */
+void spaces__prune(struct spaces *spaces, u64 horizon, bool (*is_gone)(u32 pid));
+
+/* These give NULL for what is not known. The result lasts until the next change. */
+const struct space *spaces__find(const struct spaces *spaces, u32 pid, u64 time);
+const struct mapping *space__find(const struct space *space, u64 address, u64 time);
+
+static inline u64 mapping__offset(const struct mapping *mapping, u64 address)
+{
+	return mapping->object->anonymous ? address : address - mapping->start + mapping->offset;
+}

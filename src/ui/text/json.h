@@ -1,0 +1,11 @@
+/* Histograms as one JSON object. It is written as it is made: chains can be too many to hold. */
+#pragma once
+
+#include <stdio.h>
+
+#include "ui/columns.h"
+
+void json__begin_report(FILE *out);
+void json__print_event(FILE *out, const struct hist *hist, struct column_choice columns,
+		       bool first);
+void json__end_report(FILE *out);

@@ -1,0 +1,10 @@
+/* What --stats prints. */
+#pragma once
+
+#include <stdio.h>
+
+#include "capture/capture.h"
+
+void stats__print_ledger(FILE *out, const char *event, const struct ledger *ledger);
+/* What a finished capture, and this process so far, have cost. */
+void stats__print_cost(FILE *out, const struct capture_status *status);

@@ -1,0 +1,15 @@
+/* A histogram as text, flat or as a hierarchy, with its call chains. */
+#pragma once
+
+#include "ui/columns.h"
+#include "ui/text/pen.h"
+
+struct table_style {
+	struct column_choice columns;
+	/* Put between cells in place of padding; or NULL. */
+	const char *separator;
+	/* No comment lines. */
+	bool bare;
+};
+
+void table__print(struct pen pen, const struct hist *hist, const struct table_style *style);
