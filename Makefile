@@ -22,8 +22,9 @@ endif
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef \
 	-Wvla -Wno-missing-field-initializers $(WERROR)
 LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -Isrc -isystem $(BUILD)/bpf
-# Our own frame pointers let bpfprof profile itself anywhere.
-ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread -fno-omit-frame-pointer -fstack-protector-strong \
+# The kernel's logs are words that hold records of several types.
+
+ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread -fno-strict-aliasing -fstack-protector-strong \
 	$(SANITIZE) $(CFLAGS)
 LDLIBS := -lbpf -lelf -lz -llzma -ljansson -liberty
 BPF_CFLAGS = -target bpf -mcpu=v3 -std=gnu17 -O2 -g -fno-strict-aliasing -Wall $(WERROR) \

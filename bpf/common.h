@@ -11,6 +11,8 @@
 
 #include "abi.h"
 
+#define HASH_FACTOR 0x9e3779b97f4a7c15
+
 const volatile struct abi_config config;
 
 /* An array that userspace maps. Sizes that depend on the run are set before loading. */
@@ -31,7 +33,7 @@ static __always_inline void *array__at(void *array, __u32 index)
 /* For a given hash, no two words give one result: inputs that differ in one word never collide. */
 static __always_inline __u64 hash__add(__u64 hash, __u64 word)
 {
-	hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+	hash = (hash ^ word) * HASH_FACTOR;
 	return hash ^ hash >> 32;
 }
 

@@ -1,10 +1,8 @@
 /* The work of one sample: filter it, take its stacks, and add it to its row. */
 #pragma once
 
-#include "stacks.h"
-#include "tasks.h"
-
-SHARED_ARRAY(cpus, struct abi_cpu);
+#include "kernel_stack.h"
+#include "spill.h"
 
 static __always_inline __u64 sample__hash(const struct abi_sample *sample, __u64 hash)
 {
@@ -27,13 +25,31 @@ static __always_inline void task__read_comm(struct task_struct *task, char *comm
 		((__u32 *)comm)[i] = from[i];
 }
 
-/* Adds a sample to its row. `user` is at the end of the log, and is kept only for a new row. */
-static __always_inline bool count(struct abi_shard *shard, struct abi_row *fresh,
-				  const struct abi_stack *user, struct task_struct *task)
+/* The position of a stack that has just been built, now kept; or of its earlier twin. */
+__noinline __u32 intern_stack(__u32 number, __u32 position)
 {
-	__u64 stacks = hash__add(user ? user->head.id : config.seed, fresh->kernel_stack);
-	__u64 id = sample__hash(&fresh->sample, stacks);
-	long found = shard__find(shard, id);
+	struct abi_shard *shard = shard__get(number);
+	const struct abi_record *stack =
+		shard ? shard__at(shard, position, ABI_WORDS(*stack)) : NULL;
+
+	if (!stack || !position)
+		return 0;
+
+	long found = shard__find(number, stack->id);
+	return found >= 0 ? found : shard__keep(shard, found, position, stack->words);
+}
+
+static __always_inline void row__complete(struct abi_row *row, struct task_struct *task)
+{
+	row->sample.time = bpf_ktime_get_ns();
+	task__read_comm(task->group_leader, row->sample.process_comm);
+}
+
+/* Adds a sample to its row. Its stacks lie past the end of the log, and are kept only if new. */
+static __always_inline bool count(struct abi_shard *shard, __u32 number, struct abi_row *fresh,
+				  struct task_struct *task)
+{
+	long found = shard__find(number, fresh->head.id);
 	struct abi_row *row;
 
 	if (found >= 0) {
@@ -44,57 +60,82 @@ static __always_inline bool count(struct abi_shard *shard, struct abi_row *fresh
 		row->period += fresh->period;
 		return true;
 	}
-	if (user) {
-		fresh->user_stack = shard__intern(shard, user);
-		/* The stack may have taken the row's slot. */
-		found = shard__find(shard, id);
-	}
+	fresh->kernel_stack = intern_stack(number, fresh->kernel_stack);
+	fresh->user_stack = intern_stack(number, fresh->user_stack);
 	row = shard__at(shard, shard->used, ABI_WORDS(*row));
 	if (!row)
 		return false;
 	*row = *fresh;
-	row->head = (struct abi_record){ .id = id, .words = ABI_WORDS(*row), .kind = ABI_ROW };
-	row->sample.time = bpf_ktime_get_ns();
-	task__read_comm(task->group_leader, row->sample.process_comm);
-	shard__keep(shard, found, ABI_WORDS(*row));
+	row__complete(row, task);
+	/* A stack may have taken the slot that was free a moment ago. */
+	shard__keep(shard, shard__find(number, row->head.id), shard->used, ABI_WORDS(*row));
 	return true;
 }
 
-static __always_inline bool record(struct bpf_perf_event_data *context, struct abi_shard *shard,
-				   struct walk *walk, struct task_struct *task, struct abi_row *row)
+/* Builds the stacks past the end of the log, and fills in the row. Returns where they end. */
+static __always_inline __u32 describe(struct bpf_perf_event_data *context, struct abi_shard *shard,
+				      struct abi_cpu *cpu, struct task_struct *task,
+				      struct abi_row *row)
 {
 	struct abi_sample *sample = &row->sample;
-	const struct abi_stack *user = NULL;
-	__u64 ip = context->regs.rip;
+	__u64 ip = context->regs.rip, hash = config.seed;
+	__u32 end = shard->used;
+	struct abi_stack *stack;
 
-	if (!shard__has_room(shard))
-		return false;
 	row->samples = 1;
 	row->period = context->sample_period;
 	sample->thread_start = task->start_time;
 	sample->process_start = task->group_leader->start_time;
 	task__read_comm(task, sample->comm);
 
-	if (arch__is_kernel_address(ip)) {
-		const struct abi_stack *kernel = kernel_stack(shard, walk, context);
-
-		if (!kernel)
-			return false;
-		sample->kernel_ip = ip;
-		row->kernel_stack = shard__intern(shard, kernel);
-	} else {
+	if (!arch__is_kernel_address(ip)) {
 		sample->user_ip = ip;
+	} else if ((stack = shard__at(shard, end, KERNEL_STACK_WORDS))) {
+		kernel_stack(stack, context);
+		sample->kernel_ip = ip;
+		row->kernel_stack = end;
+		end += stack->head.words;
+		hash = stack->head.id;
 	}
-	if (task__has_user_side(task)) {
-		const struct arch_saved_registers *saved = task__registers(task);
 
+	cpu->end = WALK_COMPLETE;
+	stack = shard__at(shard, end, ABI_WORDS(*stack) + WALK_MAX_FRAMES);
+	if (stack && task__has_user_side(task) && user_stack(stack, cpu, task)) {
 		/* A precise event's address names the leaf; the walk starts from the registers. */
-		sample->user_ip = sample->user_ip ?: saved->ip;
-		user = user_stack(shard, walk, saved, task__space(task));
-		if (!user)
-			return false;
+		sample->user_ip = sample->user_ip ?: task__registers(task)->ip;
+		row->user_stack = end;
+		end += stack->head.words;
+		hash = hash__add(hash, stack->head.id);
 	}
-	return count(shard, row, user, task);
+	row->head = (struct abi_record){ .id = sample__hash(sample, hash),
+					 .words = ABI_WORDS(*row),
+					 .kind = ABI_ROW };
+	return end;
+}
+
+static __always_inline void sample__settle(struct bpf_perf_event_data *context, struct abi_cpu *cpu,
+					   struct abi_shard *shard, __u32 number)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct abi_row row = { .sample = { .pid = task__process_id(task), .tid = task__id(task) } };
+
+	if (!task__is_target(task, row.sample.pid, row.sample.tid)) {
+		shard->filtered++;
+		return;
+	}
+
+	__u32 end = describe(context, shard, cpu, task, &row);
+	bool has_room = shard__has_room(shard);
+	if (cpu->end == WALK_MISSED || !has_room) {
+		row__complete(&row, task);
+		if (spill(shard, end, &row, cpu, task)) {
+			shard->spilled++;
+			return;
+		}
+	}
+	/* With no room to spill it, a sample is still counted, with the frames that it has. */
+	if (!has_room || !count(shard, number, &row, task))
+		shard->no_room++;
 }
 
 static __always_inline void sample__take(struct bpf_perf_event_data *context)
@@ -104,19 +145,10 @@ static __always_inline void sample__take(struct bpf_perf_event_data *context)
 
 	if (!cpu)
 		return;
+	number = number * 2 + (__sync_fetch_and_add(&cpu->gate, 1) >= ABI_GATE_SHARD);
 
-	__u64 gate = __sync_fetch_and_add(&cpu->gate, 1);
-	struct abi_shard *shard = array__at(&shards, number * 2 + !!(gate & ABI_GATE_SHARD));
-	if (shard) {
-		struct task_struct *task = bpf_get_current_task_btf();
-		struct abi_row row = {
-			.sample = { .pid = task__process_id(task), .tid = task__id(task) },
-		};
-
-		if (!task__is_target(task, row.sample.pid, row.sample.tid))
-			shard->filtered++;
-		else if (!record(context, shard, &cpu->walk, task, &row))
-			shard->no_room++;
-	}
+	struct abi_shard *shard = shard__get(number);
+	if (shard)
+		sample__settle(context, cpu, shard, number);
 	__sync_fetch_and_add(&cpu->gate, 1);
 }

@@ -10,8 +10,11 @@
 
 #include "notices.h"
 
-/* At most half of the slots are taken, so a longer run of them has a chance below 2^-60. */
-#define MAX_PROBES 256
+/*
+ * At most half of the slots are taken, so runs of them are short. A record that finds no free one
+ * takes the place of another, which then only fails to merge with its next twin.
+ */
+#define MAX_PROBES 16
 
 SHARED_ARRAY(shards, struct abi_shard);
 
@@ -24,7 +27,10 @@ static __always_inline void *shard__at(struct abi_shard *shard, __u64 position, 
 	return (void *)(shard + 1) + config.index_slots * sizeof(__u32) + position * sizeof(__u64);
 }
 
-/* Whether the biggest of samples still fits. Asks for a drain in good time. */
+/*
+ * Whether the biggest of samples can be kept, and still leave room to build the next. Asks for a
+ * drain in good time.
+ */
 static __always_inline bool shard__has_room(struct abi_shard *shard)
 {
 	if (shard->used < config.log_words / 2 && shard->records < config.index_slots / 4)
@@ -34,20 +40,28 @@ static __always_inline bool shard__has_room(struct abi_shard *shard)
 
 		shard->filling = notice__send(&notice, ABI_NOTICE_FILLING, 0, 0);
 	}
-	return shard->used + ABI_MAX_SAMPLE_WORDS <= config.log_words &&
+	return shard->used + 2 * ABI_MAX_SAMPLE_WORDS <= config.log_words &&
 	       shard->records < config.index_slots / 2;
 }
 
-/* The position of the record with `id`; or else minus one, minus the slot where it belongs. */
-static __noinline long shard__find(struct abi_shard *shard, __u64 id)
+static __always_inline struct abi_shard *shard__get(__u32 number)
 {
-	const __u32 *index = (const __u32 *)(shard + 1);
+	return array__at(&shards, number);
+}
+
+/*
+ * The position of the record with `id`; or else minus one, minus the slot where it belongs. Like
+ * our other global functions, it takes only numbers, and so is verified once for all its callers.
+ */
+__noinline long shard__find(__u32 number, __u64 id)
+{
+	struct abi_shard *shard = shard__get(number);
 	__u64 slot = 0;
 
-	for (int probe = 0; probe < MAX_PROBES; probe++) {
+	for (int probe = 0; shard && probe < MAX_PROBES; probe++) {
 		slot = (id + probe) & (config.index_slots - 1);
 
-		__u32 position = index[slot];
+		__u32 position = ((const __u32 *)(shard + 1))[slot];
 		if (!position)
 			break;
 
@@ -58,21 +72,25 @@ static __noinline long shard__find(struct abi_shard *shard, __u64 id)
 	return -1 - slot;
 }
 
-/* Keeps the record at the end of the log, which shard__find did not find. Returns its position. */
-static __always_inline __u32 shard__keep(struct abi_shard *shard, long not_found, __u32 words)
+/* Keeps a record that shard__find did not find, and whatever lies between the log's end and it. */
+static __always_inline __u32 shard__keep(struct abi_shard *shard, long not_found, __u32 position,
+					 __u32 words)
 {
-	__u32 *index = (__u32 *)(shard + 1), position = shard->used;
+	__u32 *index = (__u32 *)(shard + 1);
 
 	index[(-1 - not_found) & (config.index_slots - 1)] = position;
-	shard->used += words;
+	shard->used = position + words;
 	shard->records++;
 	return position;
 }
 
-/* The position of the stack that is at the end of the log, or of its earlier twin. */
-static __always_inline __u32 shard__intern(struct abi_shard *shard, const struct abi_stack *stack)
+static __always_inline void stack__seal(struct abi_stack *stack, __u64 hash, __u32 depth,
+					enum walk_end end)
 {
-	long found = shard__find(shard, stack->head.id);
-
-	return found >= 0 ? found : shard__keep(shard, found, stack->head.words);
+	stack->head = (struct abi_record){
+		.id = hash__add(hash, end),
+		.words = ABI_WORDS(*stack) + depth,
+		.kind = ABI_STACK,
+		.end = end,
+	};
 }

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 #include "walk.h"
+#include "walk_tables.h"
 
-#define ABI_MAX_USER_FRAMES 1024
 #define ABI_MAX_KERNEL_FRAMES 127
 #define ABI_COMM_SIZE 16
 #define ABI_MAX_PID (4 * 1024 * 1024)
@@ -17,6 +17,8 @@ struct abi_config {
 	__u64 seed;
 	/* The size of a shard's index, a power of two, and of its log. */
 	__u32 index_slots, log_words;
+	/* Of struct walk_tables' heap; a power of two. */
+	__u32 heap_words;
 	__u32 max_kernel_frames;
 	/* The inode of our pid namespace, or zero in the initial one. */
 	__u32 pid_namespace;
@@ -43,10 +45,22 @@ enum abi_target_kind {
 #define ABI_GATE_SHARD (1ULL << 63)
 #define ABI_GATE_INSIDE 1ULL
 
+#define ABI_CACHED_RULES 4096
+
+/* The key stands for an address in one generation of one address space. */
+struct abi_cached_rule {
+	__u64 key;
+	struct walk_rule rule;
+};
+
 struct abi_cpu {
 	__u64 gate;
+	/* The rest is the handler's own. Of the stack in hand: */
+	__u64 space, hash;
+	__u32 space_position, end;
 	struct walk walk;
-} __attribute__((aligned(64)));
+	struct abi_cached_rule cache[ABI_CACHED_RULES] __attribute__((aligned(64)));
+};
 
 /*
  * A shard is this header, then `index_slots` positions in the log (zero where free), then the
@@ -54,6 +68,7 @@ struct abi_cpu {
  */
 struct abi_shard {
 	__u64 filtered;
+	__u64 spilled;
 	__u64 no_room;
 	__u32 used;
 	__u32 records;
@@ -68,6 +83,9 @@ struct abi_shard {
 enum abi_record_kind {
 	ABI_STACK,
 	ABI_ROW,
+	/* These two are only in the `spills` ring. */
+	ABI_PAGE,
+	ABI_SPILL,
 };
 
 struct abi_record {
@@ -81,7 +99,7 @@ struct abi_record {
 	__u32 memo;
 };
 
-/* Return addresses, innermost first. The sampled address is in the row. */
+/* Innermost first; the sampled address is in the row. The kernel's are return addresses. */
 struct abi_stack {
 	struct abi_record head;
 	__u64 callers[];
@@ -108,10 +126,30 @@ struct abi_row {
 	struct abi_sample sample;
 };
 
-/* The most that one sample adds to a log. */
+/*
+ * A sample that cannot be finished, or counted, is spilled: first the pages of its stack that the
+ * walk has yet to read, then one message with its stack records so far and an abi_spill. The
+ * message is laid out like a log, with its first record at ABI_LOG_START.
+ */
+struct abi_spill {
+	struct abi_row row;
+	/* `serial` is the CPU's gate: pages are of the spill with the same CPU and serial. */
+	__u64 serial, space;
+	__u32 cpu, kernel_pid;
+	struct walk_state state;
+};
+
+/* The record's id is the page's address. */
+struct abi_page {
+	struct abi_record head;
+	__u64 serial, cpu;
+	__u8 bytes[ARCH_PAGE_SIZE];
+};
+
+/* The most that one sample writes at the end of a log. */
 #define ABI_MAX_SAMPLE_WORDS                                                             \
-	(ABI_MAX_KERNEL_FRAMES + ABI_MAX_USER_FRAMES + 2 * ABI_WORDS(struct abi_stack) + \
-	 ABI_WORDS(struct abi_row))
+	(ABI_MAX_KERNEL_FRAMES + 1 + WALK_MAX_FRAMES + 2 * ABI_WORDS(struct abi_stack) + \
+	 ABI_WORDS(struct abi_spill))
 
 /* The `notices` ring carries rare news, never ordinary samples. */
 enum abi_notice_kind {
@@ -136,6 +174,6 @@ struct abi_kernel_name {
 	char text[640];
 };
 
-_Static_assert(sizeof(struct abi_shard) == 32, "the index follows, aligned");
+_Static_assert(sizeof(struct abi_shard) == 40, "the index follows, aligned");
 _Static_assert(sizeof(struct abi_record) == 16, "records are whole words");
 _Static_assert(sizeof(struct abi_row) == 120, "records are whole words");

@@ -36,6 +36,10 @@ struct mm_struct {
 	unsigned long arg_end;
 };
 
+struct thread_struct {
+	unsigned long fsbase;
+};
+
 struct task_struct {
 	unsigned int flags;
 	int pid;
@@ -47,6 +51,9 @@ struct task_struct {
 	__u64 self_exec_id;
 	__u64 parent_exec_id;
 	char comm[16];
+	unsigned long sas_ss_sp;
+	unsigned long sas_ss_size;
+	struct thread_struct thread;
 };
 
 struct module {

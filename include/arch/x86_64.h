@@ -9,12 +9,14 @@ enum arch_register {
 	ARCH_RAX,
 	ARCH_RDX,
 	ARCH_RCX,
-	ARCH_RBX,
+	ARCH_BX,
 	ARCH_RSI,
 	ARCH_RDI,
 	ARCH_FP,
 	ARCH_SP,
 	ARCH_REGISTERS = 16,
+	/* Of a system call. */
+	ARCH_RESULT = ARCH_RAX,
 };
 
 /* The kernel's struct pt_regs, whose layout ptrace has made permanent. */
@@ -26,6 +28,12 @@ struct arch_saved_registers {
 
 #define ARCH_PAGE_SIZE 4096
 #define ARCH_USER32_CS 0x23
+#define ARCH_ALL_REGISTERS 0xffff
+#define ARCH_STACK_ALIGNMENT 16
+/* Below the stack pointer, and still in use: an epilogue's rules point at what it has popped. */
+#define ARCH_RED_ZONE 128
+/* A return address and five saved registers. */
+#define ARCH_FIRST_FRAME_SIZE 48
 
 static inline bool arch__is_kernel_address(__u64 address)
 {
@@ -42,7 +50,7 @@ static inline void arch__load_registers(__u64 *to, const struct arch_saved_regis
 	to[ARCH_RAX] = saved->ax;
 	to[ARCH_RDX] = saved->dx;
 	to[ARCH_RCX] = saved->cx;
-	to[ARCH_RBX] = saved->bx;
+	to[ARCH_BX] = saved->bx;
 	to[ARCH_RSI] = saved->si;
 	to[ARCH_RDI] = saved->di;
 	to[ARCH_FP] = saved->bp;
@@ -55,6 +63,29 @@ static inline void arch__load_registers(__u64 *to, const struct arch_saved_regis
 	to[13] = saved->r13;
 	to[14] = saved->r14;
 	to[15] = saved->r15;
+}
+
+/* The registers that a function must preserve, but that rules do not recover. */
+static inline __u16 arch__untracked_registers(__u8 word_size)
+{
+	return word_size == 4 ? 1 << ARCH_RSI | 1 << ARCH_RDI : 0xf000;
+}
+
+/* A signal's saved registers start this many words from the saved stack pointer. */
+static inline __s64 arch__first_signal_slot(__u8 word_size)
+{
+	return word_size == 4 ? -3 : -15;
+}
+
+/* From there, the word of each register: a hexadecimal digit each, register zero last. */
+static inline __u64 arch__signal_slots(__u8 word_size)
+{
+	return word_size == 4 ? 0x32014657 : 0x76543210fa89becd;
+}
+
+static inline __s64 arch__signal_pc_slot(__u8 word_size)
+{
+	return word_size == 4 ? 7 : 1;
 }
 
 /* Is the task inside mmap, mprotect or pkey_mprotect, asking for PROT_EXEC? */

@@ -15,24 +15,16 @@ void changes__free(change_vec *changes)
 void batch__free(struct batch *batch)
 {
 	changes__free(&batch->changes);
+	spills__free(&batch->spills);
 	vec__for_each(log, &batch->logs)
 		vec__free(&log->words);
 	vec__free(&batch->logs);
 	free(batch);
 }
 
-static size_t batch__size(const struct batch *batch)
-{
-	size_t size = sizeof(*batch);
-
-	vec__for_each(log, &batch->logs)
-		size += log->words.len * sizeof(u64);
-	return size;
-}
-
 void batch_queue__put(struct batch_queue *queue, struct batch *batch)
 {
-	queue->bytes += batch__size(batch);
+	queue->bytes += batch->bytes;
 	pthread_mutex_lock(&queue->lock);
 	*(queue->first ? &queue->last->next : &queue->first) = batch;
 	queue->last = batch;
@@ -53,7 +45,7 @@ struct batch *batch_queue__take(struct batch_queue *queue, u64 deadline)
 	struct batch *batch = queue->first;
 	if (batch) {
 		queue->first = batch->next;
-		queue->bytes -= batch__size(batch);
+		queue->bytes -= batch->bytes;
 	}
 	pthread_mutex_unlock(&queue->lock);
 	return batch;

@@ -1,9 +1,10 @@
-/* One drain, on its way from the thread that took it to the thread that names it. */
+/* What the kernel has said, on its way from the thread that took it to the one that names it. */
 #pragma once
 
 #include <pthread.h>
 
 #include "base/vec.h"
+#include "capture/spills.h"
 #include "profile/ledger.h"
 #include "symbols/change.h"
 
@@ -29,6 +30,12 @@ typedef VEC(struct change) change_vec;
 struct batch {
 	/* In time order, and up to the last of the samples at least. */
 	change_vec changes;
+	spill_vec spills;
+	/* The memory that it holds. */
+	size_t bytes;
+
+	/* Spills cannot wait for a drain, so a batch may be none, and have nothing of the rest. */
+	bool is_drain;
 	VEC(struct cpu_log) logs;
 	/* But for what the logs say. */
 	struct ledger ledger;

@@ -80,11 +80,15 @@ struct error *capture__open(const struct capture_options *options, struct captur
 
 	TRY(targets__find(&capture->targets, &options->target, status->command.pid));
 	TRY(event__settle(&status->event, capture->targets.sampled_cpus.at[0]));
-	TRY(sampler__open(
-		&capture->sampler, &status->event, &capture->targets,
-		(struct probe_options){ .timed = options->timed, .verbose = options->verbose }));
+	TRY(sampler__open(&capture->sampler, &status->event, &capture->targets,
+			  (struct probe_options){ .table_memory = options->table_memory,
+						  .timed = options->timed,
+						  .verbose = options->verbose }));
 	capture->importer.event_name = status->event.name;
 	capture->importer.kernel = kernel_names__new(probe__describe, capture->sampler.probe);
+	capture->importer.unwinder =
+		unwinder__new(probe__tables(capture->sampler.probe), probe__wait_for_handlers,
+			      capture->sampler.probe);
 	*result = TAKE(capture);
 	return NULL;
 }
@@ -103,16 +107,23 @@ struct error *capture__start(struct capture *capture)
 
 bool capture__next(struct capture *capture, u64 patience)
 {
-	OWNED(batch__free)
-	struct batch *batch = batch_queue__take(&capture->queue, clock__now() + patience);
+	u64 deadline = clock__now() + patience;
+	struct capture_status *status = &capture->status;
 
-	if (!batch)
-		return false;
-	importer__add(&capture->importer, batch);
-	ledger__add(&capture->status.ledger, &batch->ledger);
-	capture->status.duration += batch->end - batch->start;
-	capture->status.ending = batch->ending;
-	return true;
+	while (clock__now() < deadline) {
+		OWNED(batch__free)
+		struct batch *batch = batch_queue__take(&capture->queue, deadline);
+
+		if (batch)
+			importer__add(&capture->importer, batch);
+		if (batch && batch->is_drain) {
+			ledger__add(&status->ledger, &batch->ledger);
+			status->duration += batch->end - batch->start;
+			status->ending = batch->ending;
+			return true;
+		}
+	}
+	return false;
 }
 
 void capture__finish(struct capture *capture)

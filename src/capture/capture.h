@@ -12,6 +12,8 @@ struct capture_options {
 	char *const *command;
 	/* We write binary data to standard output, so the command's goes to standard error. */
 	bool takes_stdout;
+	/* As in struct probe_options. */
+	u64 table_memory;
 	bool timed, verbose;
 };
 

@@ -82,8 +82,14 @@ static enum ending collector__keep_time(struct collector *collector)
 		collector__begin(collector);
 	if (due)
 		collector->drain += ((now - collector->drain) / interval + 1) * interval;
-	if ((due || collector->sampler->filling) && collector->queue->bytes < MAX_QUEUED)
+	if (collector->queue->bytes >= MAX_QUEUED)
+		return ENDING_NOT_YET;
+	if (due || collector->sampler->filling)
 		collector__drain(collector, ENDING_NOT_YET);
+
+	struct batch *spills = sampler__spills(collector->sampler);
+	if (spills)
+		batch_queue__put(collector->queue, spills);
 	return ENDING_NOT_YET;
 }
 
@@ -143,9 +149,11 @@ struct error *collector__start(struct sampler *sampler, struct command *command,
 		.cancel = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
 		.poller = epoll_create1(EPOLL_CLOEXEC), .begin = clock__now() + schedule.delay,
 		.finish = NEVER, .drain = NEVER, .check = sampler->targets->tasks.len ? 0 : NEVER);
-	bool watching = collector__watch(collector, signals) &&
-			collector__watch(collector, collector->cancel) &&
-			collector__watch(collector, probe__notice_fd(sampler->probe));
+	bool watching =
+		collector__watch(collector, signals) &&
+		collector__watch(collector, collector->cancel) &&
+		collector__watch(collector, probe__ring_fd(sampler->probe, PROBE_NOTICES)) &&
+		collector__watch(collector, probe__ring_fd(sampler->probe, PROBE_SPILLS));
 
 	vec__for_each(events, &sampler->cpus)
 		watching = watching && collector__watch(collector, events->tracker);

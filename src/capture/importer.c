@@ -8,7 +8,7 @@
 /* In a stack record's `end`: its `memo` is its id in the profile. */
 #define TRANSLATED 0x80
 
-_Static_assert(ABI_MAX_USER_FRAMES + ABI_MAX_KERNEL_FRAMES + 2 <= PROFILE_MAX_DEPTH, "stacks fit");
+_Static_assert(WALK_MAX_FRAMES + ABI_MAX_KERNEL_FRAMES + 2 <= PROFILE_MAX_DEPTH, "stacks fit");
 
 /* A stack in the making, from the root inwards. */
 struct trail {
@@ -30,6 +30,11 @@ void importer__free(struct importer *importer)
 	importer__set_profile(importer, NULL);
 	spaces__free(&importer->spaces);
 	kernel_names__free(importer->kernel);
+	unwinder__free(importer->unwinder);
+	vec__for_each(log, &importer->finished)
+		vec__free(log);
+	vec__free(&importer->finished);
+	changes__free(&importer->changes);
 }
 
 static size_t stack__depth(const struct abi_stack *stack)
@@ -47,24 +52,29 @@ static struct trail importer__root(struct importer *importer, enum walk_end end)
 
 /*
  * In code without frame pointers, that register holds anything, and following it finds what only
- * looks like frames. So a stack is cut at the first address that no call returns to.
+ * looks like a frame. So a stack is cut at the first guess that no call returns to.
  */
 static struct trail importer__user_callers(struct importer *importer, struct abi_stack *record,
 					   const struct space *space, u64 time)
 {
 	enum walk_end end = record->head.end & ~TRANSLATED;
-	frame_id frames[ABI_MAX_USER_FRAMES];
+	frame_id frames[WALK_MAX_FRAMES];
 	size_t depth = 0;
 
 	if (record->head.end & TRANSLATED)
 		return (struct trail){ record->head.memo, end };
 
 	for (; depth < stack__depth(record); depth++) {
-		u64 call = record->callers[depth] - 1;
+		u64 call = record->callers[depth] & ~WALK_GUESSED;
 		const struct mapping *mapping = space__find(space, call, time);
 
 		frames[depth] = resolver__user_frame(&importer->resolver, mapping, call);
-		if (!mapping || !resolver__ends_call(&importer->resolver, mapping, frames[depth])) {
+		if (!mapping) {
+			end = WALK_NO_CODE;
+			break;
+		}
+		if (record->callers[depth] & WALK_GUESSED &&
+		    !resolver__ends_call(&importer->resolver, mapping, frames[depth])) {
 			end = WALK_NO_FRAME_POINTER;
 			break;
 		}
@@ -120,6 +130,26 @@ static struct trail importer__trail(struct importer *importer, u64 *log, const s
 	return trail;
 }
 
+static void importer__count_end(struct importer *importer, struct trail trail, u64 samples,
+				struct ledger *ledger)
+{
+	ledger->counts[LEDGER_RECORDED] += samples;
+	ledger->counts[LEDGER_ENDS + trail.end] += samples;
+	if (trail.end == WALK_COMPLETE)
+		return;
+
+	struct profile *profile = importer->profile;
+	stack_id outermost = trail.stack;
+	while (profile->stacks.at[profile->stacks.at[outermost].parent].frame != FRAME_INCOMPLETE)
+		outermost = profile->stacks.at[outermost].parent;
+
+	binary_id binary = profile->frames.at[profile->stacks.at[outermost].frame].binary;
+	table__entry(&profile->cuts, { .event = importer->event,
+				       .path = profile->binaries.at[binary].path,
+				       .end = trail.end })
+		->samples += samples;
+}
+
 static void importer__add_log(struct importer *importer, const struct cpu_log *log,
 			      struct ledger *ledger)
 {
@@ -146,8 +176,7 @@ static void importer__add_log(struct importer *importer, const struct cpu_log *l
 				.mode = sample->kernel_ip ? MODE_KERNEL : MODE_USER,
 				.count = { row->samples, row->period },
 			});
-		ledger->counts[LEDGER_RECORDED] += row->samples;
-		ledger->counts[LEDGER_ENDS + trail.end] += row->samples;
+		importer__count_end(importer, trail, row->samples, ledger);
 	}
 }
 
@@ -156,18 +185,19 @@ static bool process_is_gone(u32 pid)
 	return kill(pid, 0) && errno == ESRCH;
 }
 
-void importer__add(struct importer *importer, struct batch *batch)
+static void importer__add_drain(struct importer *importer, struct batch *batch)
 {
 	struct profile *profile = importer->profile;
 
-	vec__for_each(change, &batch->changes) {
-		spaces__apply(&importer->spaces, change);
-		kernel_names__apply(importer->kernel, change);
+	vec__for_each(log, &importer->finished) {
+		vec__push(&batch->logs, { log - importer->finished.at, *log });
+		*log = (u64_vec){ 0 };
 	}
 	vec__for_each(log, &batch->logs)
 		importer__add_log(importer, log, &batch->ledger);
-	vec__for_each(change, &batch->changes)
+	vec__for_each(change, &importer->changes)
 		task_names__apply(&importer->tasks, change);
+	changes__free(&importer->changes);
 
 	ledger__add(&profile->events.at[importer->event].ledger, &batch->ledger);
 	profile->start = profile->start ?: clock__to_wall(batch->start);
@@ -176,4 +206,24 @@ void importer__add(struct importer *importer, struct batch *batch)
 	resolver__flush(&importer->resolver);
 	spaces__prune(&importer->spaces, batch->end, process_is_gone);
 	kernel_names__prune(importer->kernel, batch->end);
+}
+
+void importer__add(struct importer *importer, struct batch *batch)
+{
+	vec__for_each(change, &batch->changes) {
+		spaces__apply(&importer->spaces, change);
+		kernel_names__apply(importer->kernel, change);
+		vec__push(&importer->changes, *change);
+	}
+	batch->changes.len = 0;
+
+	vec__for_each(spill, &batch->spills) {
+		u32 cpu = spill__sample(spill)->cpu;
+
+		vec__extend_to(&importer->finished, cpu + (size_t)1);
+		spill__finish(spill, importer->unwinder, &importer->spaces,
+			      &importer->finished.at[cpu]);
+	}
+	if (batch->is_drain)
+		importer__add_drain(importer, batch);
 }

@@ -5,11 +5,15 @@
 #include "capture/task_names.h"
 #include "formats/resolver.h"
 
-/* Set `event_name` and `kernel`, which it then owns, and leave the rest zero. */
+/* Set `event_name`, and `kernel` and `unwinder`, which it then owns; and leave the rest zero. */
 struct importer {
 	const char *event_name;
 	struct kernel_names *kernel;
+	struct unwinder *unwinder;
 	struct spaces spaces;
+	/* What waits for the next drain: by CPU, the spills that are finished; and the changes. */
+	VEC(u64_vec) finished;
+	change_vec changes;
 
 	/* These belong to one profile. */
 	struct profile *profile;
@@ -21,5 +25,5 @@ struct importer {
 void importer__free(struct importer *importer);
 void importer__set_profile(struct importer *importer, struct profile *profile);
 
-/* Batches must come in order. Adds what the logs say to the batch's ledger. */
+/* Batches must come in order. The profile grows only with a drain, whose ledger is completed. */
 void importer__add(struct importer *importer, struct batch *batch);

@@ -26,12 +26,12 @@ struct shared_array {
 struct probe {
 	struct profiler *skeleton;
 	struct abi_config config;
-	struct shared_array cpus, shards, targets;
+	struct shared_array cpus, shards, targets, tables;
 	/* By CPU: the runs that earlier drains have taken. */
 	u64 *runs;
-	struct ring_buffer *notices;
-	probe_notice_fn *take_notice;
-	void *notice_context;
+	struct ring_buffer *rings[PROBE_RINGS];
+	probe_message_fn *take;
+	void *take_context;
 	int timing_fd;
 };
 
@@ -57,6 +57,10 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 	arc4random_buf(&config->seed, sizeof(config->seed));
 	config->log_words = log_size(options) / sizeof(u64);
 	config->index_slots = log_size(options) / LOG_BYTES_PER_SLOT;
+	config->heap_words = (options->table_memory
+				      ?: options->cpus <= 4 ? 8 * MIB
+							    : 32 * MIB) /
+			     sizeof(u32);
 	config->max_kernel_frames = MIN(kernel_frames, ABI_MAX_KERNEL_FRAMES);
 	if (!stat("/proc/self/ns/pid", &pids) && pids.st_ino != INITIAL_PID_NAMESPACE)
 		config->pid_namespace = pids.st_ino;
@@ -69,6 +73,13 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 	bpf_map__set_value_size(skeleton->maps.shards, sizeof(struct abi_shard) +
 							       config->index_slots * sizeof(u32) +
 							       config->log_words * sizeof(u64));
+	bpf_map__set_value_size(skeleton->maps.tables,
+				roundup(sizeof(struct walk_tables) +
+						config->heap_words * sizeof(u32) + WALK_HEAP_SLACK,
+					sizeof(u64)));
+	bpf_map__set_max_entries(skeleton->maps.spills, options->cpus <= 4    ? 4 * MIB
+							: options->cpus <= 64 ? 16 * MIB
+									      : 64 * MIB);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_fork, by_id);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_module, !access("/proc/modules", F_OK));
 }
@@ -109,14 +120,34 @@ static void *shared_array__at(const struct shared_array *array, size_t index)
 	return array->memory + index * array->stride;
 }
 
-static int pass_notice(void *context, void *notice, size_t size)
+static int pass_message(void *context, void *message, size_t size)
 {
 	struct probe *probe = context;
 
-	probe->take_notice(probe->notice_context, notice,
-			   (char *)notice + sizeof(struct abi_notice),
-			   size - sizeof(struct abi_notice));
+	probe->take(probe->take_context, message, size);
 	return 0;
+}
+
+int probe__ring_fd(const struct probe *probe, enum probe_ring ring)
+{
+	return bpf_map__fd(ring == PROBE_NOTICES ? probe->skeleton->maps.notices
+						 : probe->skeleton->maps.spills);
+}
+
+static bool probe__map(struct probe *probe)
+{
+	const struct profiler *skeleton = probe->skeleton;
+
+	for (enum probe_ring ring = 0; ring < PROBE_RINGS; ring++) {
+		probe->rings[ring] =
+			ring_buffer__new(probe__ring_fd(probe, ring), pass_message, probe, NULL);
+		if (!probe->rings[ring])
+			return false;
+	}
+	return shared_array__map(&probe->cpus, skeleton->maps.cpus) &&
+	       shared_array__map(&probe->shards, skeleton->maps.shards) &&
+	       shared_array__map(&probe->targets, skeleton->maps.targets) &&
+	       shared_array__map(&probe->tables, skeleton->maps.tables);
 }
 
 struct error *probe__load(const struct probe_options *options, struct probe **result)
@@ -135,11 +166,7 @@ struct error *probe__load(const struct probe_options *options, struct probe **re
 	if (profiler__load(skeleton))
 		return load_failure("load our BPF programs");
 
-	probe->notices =
-		ring_buffer__new(bpf_map__fd(skeleton->maps.notices), pass_notice, probe, NULL);
-	if (!probe->notices || !shared_array__map(&probe->cpus, skeleton->maps.cpus) ||
-	    !shared_array__map(&probe->shards, skeleton->maps.shards) ||
-	    !shared_array__map(&probe->targets, skeleton->maps.targets))
+	if (!probe__map(probe))
 		return load_failure("map our BPF tables");
 	for (u32 i = 0; i < options->cpus * 2; i++)
 		((struct abi_shard *)shared_array__at(&probe->shards, i))->used = ABI_LOG_START;
@@ -158,7 +185,9 @@ void probe__free(struct probe *probe)
 	if (!probe)
 		return;
 	fd__close(&probe->timing_fd);
-	ring_buffer__free(probe->notices);
+	array__for_each(ring, probe->rings)
+		ring_buffer__free(*ring);
+	shared_array__unmap(&probe->tables);
 	shared_array__unmap(&probe->cpus);
 	shared_array__unmap(&probe->shards);
 	shared_array__unmap(&probe->targets);
@@ -193,16 +222,38 @@ bool probe__has_target(const struct probe *probe, enum abi_target_kind kind, u32
 	       ABI_TARGET_BIT(id);
 }
 
-int probe__notice_fd(const struct probe *probe)
+void probe__read_ring(struct probe *probe, enum probe_ring ring, probe_message_fn *take,
+		      void *context)
 {
-	return bpf_map__fd(probe->skeleton->maps.notices);
+	probe->take = take;
+	probe->take_context = context;
+	ring_buffer__consume(probe->rings[ring]);
 }
 
-void probe__take_notices(struct probe *probe, probe_notice_fn *take, void *context)
+struct walk_index probe__tables(const struct probe *probe)
 {
-	probe->take_notice = take;
-	probe->notice_context = context;
-	ring_buffer__consume(probe->notices);
+	return (struct walk_index){ shared_array__at(&probe->tables, 0),
+				    probe->config.heap_words - 1 };
+}
+
+/* Waits for the run of the handler that was under way when the gate was `gate`, if one was. */
+static void wait_for_run(const struct abi_cpu *cpu, u64 gate)
+{
+	while (gate & ABI_GATE_INSIDE &&
+	       !((__atomic_load_n(&cpu->gate, __ATOMIC_ACQUIRE) ^ gate) & ~ABI_GATE_SHARD))
+		sched_yield();
+}
+
+void probe__wait_for_handlers(void *context)
+{
+	const struct probe *probe = context;
+
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	for (size_t number = 0; number < probe->cpus.size / probe->cpus.stride; number++) {
+		const struct abi_cpu *cpu = shared_array__at(&probe->cpus, number);
+
+		wait_for_run(cpu, __atomic_load_n(&cpu->gate, __ATOMIC_ACQUIRE));
+	}
 }
 
 struct drained probe__drain(struct probe *probe, u32 number)
@@ -211,16 +262,14 @@ struct drained probe__drain(struct probe *probe, u32 number)
 	u64 gate = __atomic_fetch_xor(&cpu->gate, ABI_GATE_SHARD, __ATOMIC_SEQ_CST);
 
 	/* A handler that entered before the swap still writes to the old shard. */
-	while (gate & ABI_GATE_INSIDE &&
-	       __atomic_load_n(&cpu->gate, __ATOMIC_ACQUIRE) == (gate ^ ABI_GATE_SHARD))
-		sched_yield();
+	wait_for_run(cpu, gate);
 
 	struct abi_shard *shard =
 		shared_array__at(&probe->shards, number * 2 + !!(gate & ABI_GATE_SHARD));
 	u32 *index = (u32 *)(shard + 1);
 	u64 runs = ((gate & ~ABI_GATE_SHARD) + 1) / 2;
 	struct drained drained = {
-		runs - probe->runs[number], shard->filtered, shard->no_room, { 0 }
+		runs - probe->runs[number], shard->filtered, shard->spilled, shard->no_room, { 0 }
 	};
 
 	probe->runs[number] = runs;

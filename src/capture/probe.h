@@ -14,6 +14,8 @@ struct probe_options {
 	u32 cpus;
 	/* Samples a second on each, if it is known. */
 	u64 rate;
+	/* Bytes for unwind tables, a power of two; or zero for the default. */
+	u64 table_memory;
 	/* Have the kernel time the handler. */
 	bool timed;
 	/* Let libbpf say why loading fails. */
@@ -32,15 +34,25 @@ __must_check struct error *probe__handle(struct probe *probe, int event_fd);
 void probe__add_target(struct probe *probe, enum abi_target_kind kind, u32 id);
 bool probe__has_target(const struct probe *probe, enum abi_target_kind kind, u32 id);
 
-typedef void probe_notice_fn(void *context, const struct abi_notice *notice, const char *text,
-			     size_t size);
+enum probe_ring {
+	PROBE_NOTICES,
+	PROBE_SPILLS,
+	PROBE_RINGS,
+};
 
-/* Readable when there are notices. */
-int probe__notice_fd(const struct probe *probe);
-void probe__take_notices(struct probe *probe, probe_notice_fn *take, void *context);
+typedef void probe_message_fn(void *context, const void *message, size_t size);
+
+/* Readable when the ring has messages. */
+int probe__ring_fd(const struct probe *probe, enum probe_ring ring);
+void probe__read_ring(struct probe *probe, enum probe_ring ring, probe_message_fn *take,
+		      void *context);
+
+struct walk_index probe__tables(const struct probe *probe);
+/* An unwinder_wait_fn, whose context is the probe. Another thread may be draining. */
+void probe__wait_for_handlers(void *context);
 
 struct drained {
-	u64 runs, filtered, no_room;
+	u64 runs, filtered, spilled, no_room;
 	/* For the caller to free. */
 	u64_vec log;
 };

@@ -66,6 +66,7 @@ void sampler__close(struct sampler *sampler)
 	vec__free(&sampler->cpus);
 	probe__free(sampler->probe);
 	changes__free(&sampler->changes);
+	spill_assembler__free(&sampler->spills);
 	registry__free(sampler->registry);
 	vec__free(&sampler->records);
 }
@@ -76,11 +77,18 @@ void sampler__enable(struct sampler *sampler, bool on)
 		cpu_events__enable(events, on);
 }
 
-static void sampler__take_notice(void *context, const struct abi_notice *notice, const char *bytes,
-				 size_t size)
+static void sampler__take_spill(void *assembler, const void *message, size_t size)
 {
+	spill_assembler__take(assembler, message, size);
+}
+
+static void sampler__take_notice(void *context, const void *message, size_t size)
+{
+	const struct abi_notice *notice = message;
+	const char *bytes = (const char *)(notice + 1);
 	struct sampler *sampler = context;
 
+	size -= sizeof(*notice);
 	if (notice->kind == ABI_NOTICE_FILLING) {
 		sampler->filling = true;
 		return;
@@ -159,7 +167,7 @@ void sampler__listen(struct sampler *sampler)
 {
 	bool whole = true;
 
-	probe__take_notices(sampler->probe, sampler__take_notice, sampler);
+	probe__read_ring(sampler->probe, PROBE_NOTICES, sampler__take_notice, sampler);
 	vec__for_each(events, &sampler->cpus)
 		whole &= sampler__read_ring(sampler, events);
 	if (!whole) {
@@ -189,13 +197,27 @@ static int compare_times(const void *left, const void *right, void *context __un
 	return COMPARE(((const struct change *)left)->time, ((const struct change *)right)->time);
 }
 
+static void sampler__read_spills(struct sampler *sampler)
+{
+	probe__read_ring(sampler->probe, PROBE_SPILLS, sampler__take_spill, &sampler->spills);
+}
+
 /*
- * Hands over the changes from before now. Whatever caused one of those was in its ring before it
- * happened, and so is read here too; a later change might overtake its cause on another CPU.
+ * Hands over the spills that have been read, and the changes from before now. Whatever caused one
+ * of those was in its ring before it happened, and so is read here too; a later change might
+ * overtake its cause on another CPU.
  */
-static void sampler__hand_over_changes(struct sampler *sampler, struct batch *batch)
+static void sampler__hand_over(struct sampler *sampler, struct batch *batch)
 {
 	u64 now = clock__now();
+
+	batch->spills = sampler->spills.whole;
+	batch->bytes += sizeof(*batch) + sampler->spills.bytes;
+	sampler->spills.whole = (spill_vec){ 0 };
+	sampler->spills.bytes = 0;
+	/* A spill's run is counted when it comes, which may be before its shard is drained. */
+	sampler->ledger.counts[LEDGER_RUNS] += batch->spills.len;
+	sampler->ledger.counts[LEDGER_SPILLED] += batch->spills.len;
 
 	sampler__listen(sampler);
 	vec__sort(&sampler->changes, compare_times, NULL);
@@ -207,9 +229,21 @@ static void sampler__hand_over_changes(struct sampler *sampler, struct batch *ba
 	}
 }
 
+struct batch *sampler__spills(struct sampler *sampler)
+{
+	sampler__read_spills(sampler);
+	if (!sampler->spills.whole.len)
+		return NULL;
+
+	struct batch *batch = alloc__zeroed(1, sizeof(*batch));
+	sampler__hand_over(sampler, batch);
+	return batch;
+}
+
 struct batch *sampler__drain(struct sampler *sampler, u64 since)
 {
-	struct batch *batch = NEW(struct batch, .start = since, .end = clock__now());
+	struct batch *batch =
+		NEW(struct batch, .is_drain = true, .start = since, .end = clock__now());
 	u64 *counts = sampler->ledger.counts;
 
 	sampler->filling = false;
@@ -220,13 +254,15 @@ struct batch *sampler__drain(struct sampler *sampler, u64 since)
 		events->count = cpu_events__count(events);
 
 		struct drained drained = probe__drain(sampler->probe, events->cpu);
-		counts[LEDGER_RUNS] += drained.runs;
+		counts[LEDGER_RUNS] += drained.runs - drained.spilled;
 		counts[LEDGER_FILTERED] += drained.filtered;
 		counts[LEDGER_NO_ROOM] += drained.no_room;
+		batch->bytes += drained.log.len * sizeof(u64);
 		if (drained.log.len)
 			vec__push(&batch->logs, { events->cpu, drained.log });
 	}
-	sampler__hand_over_changes(sampler, batch);
+	sampler__read_spills(sampler);
+	sampler__hand_over(sampler, batch);
 	registry__sweep(sampler->registry, batch->end);
 
 	batch->ledger = sampler->ledger;

@@ -15,11 +15,13 @@ struct sampler {
 	struct probe *probe;
 	VEC(struct cpu_events) cpus;
 	struct registry *registry;
+
 	/* The kernel has asked for a drain before its time. */
 	bool filling;
 
 	/* What has been heard, but is not in a batch yet. */
 	change_vec changes;
+	struct spill_assembler spills;
 	struct ledger ledger;
 	/* All that the batches so far have said. */
 	struct ledger total;
@@ -27,7 +29,7 @@ struct sampler {
 };
 
 /*
- * Sets everything up, but does not sample yet. `options` needs only `timed` and `verbose`. The
+ * Sets everything up, but does not sample yet. `options` needs only what the user chose. The
  * sampler must be closed even after a failure.
  */
 __must_check struct error *sampler__open(struct sampler *sampler, const struct event_spec *event,
@@ -39,3 +41,5 @@ void sampler__enable(struct sampler *sampler, bool on);
 void sampler__listen(struct sampler *sampler);
 /* All since the last drain, which was at `since`; for the caller to free. */
 struct batch *sampler__drain(struct sampler *sampler, u64 since);
+/* Only the spills so far, with the changes that they need; or NULL if there are none. */
+struct batch *sampler__spills(struct sampler *sampler);

@@ -58,6 +58,15 @@ static struct error *set_milliseconds(void *time, const char *value)
 	return set_time(time, value, 0, MILLISECOND);
 }
 
+static struct error *set_table_memory(void *bytes, const char *value)
+{
+	u64 mebibytes;
+
+	TRY(parse__integer(value, 1, 256, &mebibytes));
+	*(u64 *)bytes = mebibytes * MIB;
+	return powerof2(mebibytes) ? NULL : error__usage("'%s' is not a power of two", value);
+}
+
 bool is_recording_method(const char *value)
 {
 	OWNED(free) char *method = alloc__prefix(value, strcspn(value, ","));
@@ -95,6 +104,8 @@ const struct option_spec capture_options[] = {
 	  "wait before sampling" },
 	{ 0, "interval", "SECS", IN_CAPTURE, set_seconds, FIELD(capture.schedule.interval),
 	  "time between drains (1)" },
+	{ 0, "table-memory", "MIB", IN_CAPTURE, set_table_memory, FIELD(capture.table_memory),
+	  "for unwind tables (8; 32 above four CPUs)" },
 	{ 'v', "verbose", NULL, IN_CAPTURE, option__flag, FIELD(capture.verbose),
 	  "show why the kernel refuses our programs" },
 

@@ -8,10 +8,10 @@ struct error *cmd_report(struct settings *settings, int *status __unused_arg)
 
 	TRY(show__load(settings, &profile));
 	TRY(show__report(settings, profile));
-	vec__for_each(event, &profile->events) {
-		if (settings->stats)
-			stats__print_ledger(stderr, profile__text(profile, event->name),
-					    &event->ledger);
-	}
+	if (!settings->stats)
+		return NULL;
+	vec__for_each(event, &profile->events)
+		stats__print_ledger(stderr, profile__text(profile, event->name), &event->ledger);
+	stats__print_cuts(stderr, profile);
 	return NULL;
 }

@@ -196,5 +196,7 @@ void session__print_stats(const struct settings *settings, const struct session_
 	if (!settings->stats)
 		return;
 	stats__print_ledger(stderr, result->status.event.name, &result->status.ledger);
+	if (result->profile)
+		stats__print_cuts(stderr, result->profile);
 	stats__print_cost(stderr, &result->status);
 }

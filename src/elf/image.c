@@ -1,5 +1,7 @@
 #include "elf/image.h"
 
+#include <unistd.h>
+
 #include "base/file.h"
 
 #define MAX_BUILD_ID 64
@@ -37,8 +39,8 @@ static void image__read_headers(struct image *image)
 	}
 	for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
 		if (segment.p_type == PT_LOAD)
-			vec__push(&image->segments,
-				  { segment.p_vaddr, segment.p_offset, segment.p_filesz });
+			vec__push(&image->segments, { segment.p_vaddr, segment.p_offset,
+						      segment.p_filesz, segment.p_flags & PF_X });
 		if (segment.p_type == PT_NOTE && !image->build_id)
 			image->build_id = build_id_in(elf_getdata_rawchunk(
 				image->elf, segment.p_offset, segment.p_filesz, ELF_T_NHDR));
@@ -149,6 +151,22 @@ struct cursor image__bytes_from(const struct image *image, u64 address)
 						     segment->size - into, ELF_T_BYTE));
 }
 
+u64 image__read_around(const struct image *image, u64 start, u64 end, u64 margin, byte_vec *bytes)
+{
+	const struct segment *segment = image__segment_at(image, start);
+
+	if (!segment)
+		return start;
+	start -= MIN(margin, start - segment->address);
+
+	u64 into = start - segment->address, size = MIN(end + margin - start, segment->size - into);
+	vec__reserve(bytes, size);
+
+	ssize_t copied = pread(image->fd, bytes->at, size, segment->offset + into);
+	bytes->len = MAX(copied, 0);
+	return start;
+}
+
 bool image__address_of(const struct image *image, u64 offset, u64 *address)
 {
 	vec__for_each(segment, &image->segments) {
@@ -158,13 +176,4 @@ bool image__address_of(const struct image *image, u64 offset, u64 *address)
 		}
 	}
 	return false;
-}
-
-bool image__offset_of(const struct image *image, u64 address, u64 *offset)
-{
-	const struct segment *segment = image__segment_at(image, address);
-
-	if (segment)
-		*offset = address - segment->address + segment->offset;
-	return segment;
 }

@@ -11,6 +11,7 @@
 
 struct segment {
 	u64 address, offset, size;
+	bool executable;
 };
 
 struct image {
@@ -48,9 +49,16 @@ struct cursor image__section_bytes(const struct image *image, const char *name, 
 /* The bytes from a link-time address to the end of its segment. */
 struct cursor image__bytes_from(const struct image *image, u64 address);
 
-/* Between file offsets and link-time addresses. False outside all segments. */
+/* Copies a range of one segment, and up to `margin` more on each side. Returns where it starts. */
+u64 image__read_around(const struct image *image, u64 start, u64 end, u64 margin, byte_vec *bytes);
+
+static inline bool section__is_plt(const struct section *section)
+{
+	return !strncmp(section->name, ".plt", strlen(".plt")) || !strcmp(section->name, ".iplt");
+}
+
+/* The link-time address of a file offset. False outside all segments. */
 bool image__address_of(const struct image *image, u64 offset, u64 *address);
-bool image__offset_of(const struct image *image, u64 address, u64 *offset);
 
 static inline u8 image__word_size(const struct image *image)
 {

@@ -68,8 +68,7 @@ void plt__add_stubs(function_vec *stubs, const struct image *image, const functi
 	GElf_Rela relocation;
 
 	while (image__next_section(image, &section)) {
-		if (!strncmp(section.name, ".plt", strlen(".plt")) ||
-		    !strcmp(section.name, ".iplt"))
+		if (section__is_plt(&section))
 			find_stubs(&found, image, &section);
 	}
 	for (section.handle = NULL; found.len && image__next_section(image, &section);) {

@@ -78,3 +78,77 @@ bool x86__jump_target(struct cursor code, u64 address, u64 *target)
 		return false;
 	return !code.overrun && !cursor__left(&code);
 }
+
+enum x86_stub_step x86__stub_step(struct cursor *code)
+{
+	static const struct {
+		const char *start;
+		u8 more;
+		enum x86_stub_step step;
+	} instructions[] = {
+		{ "\xff\x25", 4, X86_JUMP },
+		{ "\xff\xa3", 4, X86_JUMP },
+		{ "\xe9", 4, X86_JUMP },
+		{ "\x68", 4, X86_PUSH },
+		{ "\x41\x53", 0, X86_PUSH },
+		{ "\xff\x35", 4, X86_PUSH_MEMORY },
+		{ "\xff\xb3", 4, X86_PUSH_MEMORY },
+		{ "\x41\xbb", 4, X86_NO_EFFECT },
+		{ "\xf3\x0f\x1e", 1, X86_NO_EFFECT },
+		/* Prefixes and padding. */
+		{ "\x0f\x1f\x40", 1, X86_NO_EFFECT },
+		{ "\x0f\x1f\x44", 2, X86_NO_EFFECT },
+		{ "\x0f\x1f", 1, X86_NO_EFFECT },
+		{ "\xf2", 0, X86_NO_EFFECT },
+		{ "\x66", 0, X86_NO_EFFECT },
+		{ "\x90", 0, X86_NO_EFFECT },
+		{ "\xcc", 0, X86_NO_EFFECT },
+	};
+
+	array__for_each(instruction, instructions) {
+		if (accept(code, instruction->start))
+			return cursor__take(code, instruction->more) ? instruction->step
+								     : X86_UNKNOWN;
+	}
+	return X86_UNKNOWN;
+}
+
+size_t x86__entry_size(struct cursor code)
+{
+	const size_t call_size = 5, longest = 48;
+	const u8 *start = code.at;
+
+	skip_endbr(&code);
+	/* A loader hands the stack pointer to its first function. */
+	if (accept(&code, "\x48\x89\xe7") || accept(&code, "\x89\xe0"))
+		return SIZE_MAX;
+	/* A program clears the frame pointer, aligns the stack, and makes a call that never
+	 * returns. */
+	if (!accept(&code, "\x31\xed") && !accept(&code, "\x48\x31\xed"))
+		return 0;
+
+	const u8 *call = memmem(code.at, MIN(cursor__left(&code), longest), "\xf0\xe8", 2);
+	return call ? (size_t)(call + 1 + call_size - start) : longest;
+}
+
+/* eax, ecx, edx, ebx, esp, ebp, esi and edi. */
+static const enum arch_register i386_columns[] = { ARCH_RAX, ARCH_RCX, ARCH_RDX, ARCH_BX,
+						   ARCH_SP,  ARCH_FP,  ARCH_RSI, ARCH_RDI };
+
+int x86__register(u64 column, u8 word_size)
+{
+	if (word_size == 4)
+		return column < ARRAY_SIZE(i386_columns) ? (int)i386_columns[column] : -1;
+	return column < ARCH_REGISTERS ? (int)column : -1;
+}
+
+u32 x86__column(enum arch_register number, u8 word_size)
+{
+	u32 column = 0;
+
+	if (word_size != 4)
+		return number;
+	while (column + 1 < ARRAY_SIZE(i386_columns) && i386_columns[column] != number)
+		column++;
+	return column;
+}

@@ -33,6 +33,7 @@ enum chunk_kind {
 	CHUNK_ROWS,
 	CHUNK_DRAIN,
 	CHUNK_END,
+	CHUNK_CUTS,
 	CHUNK_KINDS,
 };
 

@@ -14,6 +14,7 @@ struct recorder {
 	VEC(string_id) process_names, thread_names;
 	VEC(struct count) counts;
 	VEC(struct ledger) ledgers;
+	u64_vec cuts;
 	u64 duration;
 };
 
@@ -27,6 +28,7 @@ void recorder__counts_forgotten(struct recorder *recorder)
 {
 	vec__free(&recorder->counts);
 	vec__free(&recorder->ledgers);
+	vec__free(&recorder->cuts);
 	recorder->duration = 0;
 }
 
@@ -172,11 +174,25 @@ static void put_counts(struct recorder *recorder, const struct profile *profile)
 	}
 }
 
+static void put_cuts(struct recorder *recorder, const struct profile *profile)
+{
+	vec__extend_to(&recorder->cuts, profile->cuts.len);
+	for (size_t id = 0; id < profile->cuts.len; id++) {
+		const struct cut *cut = &profile->cuts.at[id];
+
+		if (cut->samples != recorder->cuts.at[id])
+			PUT(recorder, CHUNK_CUTS, cut->event, cut->path, cut->end,
+			    cut->samples - recorder->cuts.at[id]);
+		recorder->cuts.at[id] = cut->samples;
+	}
+}
+
 void recorder__append(struct recorder *recorder, const struct profile *profile)
 {
 	put_code(recorder, profile);
 	put_tasks(recorder, profile);
 	put_counts(recorder, profile);
+	put_cuts(recorder, profile);
 	PUT(recorder, CHUNK_DRAIN, profile->start + recorder->duration,
 	    profile->duration - recorder->duration);
 	recorder->duration = profile->duration;

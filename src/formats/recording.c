@@ -190,6 +190,18 @@ static u32 read_row(struct reader *reader, u32 id __unused_arg, const u64 *field
 	return TABLE_NONE;
 }
 
+static u32 read_cut(struct reader *reader, u32 id __unused_arg, const u64 *field)
+{
+	event_id event = lookup_event(reader, field[0]);
+
+	if (ledger__cut_reason(field[2]))
+		table__entry(
+			&reader->profile->cuts,
+			{ .event = event, .path = lookup_name(reader, field[1]), .end = field[2] })
+			->samples += field[3];
+	return TABLE_NONE;
+}
+
 static u32 read_drain(struct reader *reader, u32 id __unused_arg, const u64 *field)
 {
 	reader->profile->start = reader->profile->start ?: field[0];
@@ -204,7 +216,7 @@ static u32 (*const entry_readers[CHUNK_KINDS])(struct reader *, u32, const u64 *
 	[CHUNK_THREADS] = read_thread,	 [CHUNK_TASK_NAMES] = read_task_name,
 	[CHUNK_CONTEXTS] = read_context, [CHUNK_EVENTS] = read_event,
 	[CHUNK_LEDGER] = read_ledger,	 [CHUNK_ROWS] = read_row,
-	[CHUNK_DRAIN] = read_drain,
+	[CHUNK_DRAIN] = read_drain,	 [CHUNK_CUTS] = read_cut,
 };
 
 static u32 reader__entry(struct reader *reader, const struct chunk *chunk, u32 id,

@@ -30,7 +30,7 @@ static binary_id resolver__binary(struct resolver *resolver, struct object *obje
 
 	struct object_binary *known = table__entry(&resolver->binaries, { .object = object });
 	if (known->binary == BINARY_UNKNOWN) {
-		const char *build_id = object__load(object) ? object->image->build_id : "";
+		const char *build_id = object__load_names(object) ? object->image->build_id : "";
 
 		known->binary = profile__binary(
 			profile, (struct binary){ .path = profile__string(profile, object->path),

@@ -23,6 +23,8 @@ enum ledger_counter {
 	LEDGER_UNSAMPLED,
 	/* The times that news of mappings was lost, which costs names but no samples. */
 	LEDGER_LOST_MAPPINGS,
+	/* Of the recorded samples: those that userspace finished. */
+	LEDGER_SPILLED,
 	/* Plus an enum walk_end: the recorded samples whose stack ended so. */
 	LEDGER_ENDS = 16,
 	LEDGER_COMPLETE = LEDGER_ENDS + WALK_COMPLETE,
@@ -44,3 +46,5 @@ extern const struct ledger_reason ledger_losses[], ledger_cuts[];
 
 void ledger__add(struct ledger *ledger, const struct ledger *more);
 u64 ledger__sum(const struct ledger *ledger, const struct ledger_reason *reasons);
+/* The entry of ledger_cuts for an end; NULL if that is no cut. */
+const struct ledger_reason *ledger__cut_reason(u64 end);

@@ -34,12 +34,14 @@ void profile__free(struct profile *profile)
 	table__free(&profile->contexts);
 	table__free(&profile->events);
 	table__free(&profile->rows);
+	table__free(&profile->cuts);
 	free(profile);
 }
 
 void profile__forget_counts(struct profile *profile)
 {
 	table__free(&profile->rows);
+	table__free(&profile->cuts);
 	vec__for_each(event, &profile->events)
 		event->ledger = (struct ledger){ 0 };
 	profile->start = profile->duration = 0;

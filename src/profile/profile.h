@@ -109,6 +109,12 @@ struct event {
 	struct ledger ledger;
 };
 
+/* The samples whose stacks were cut in one binary, for one reason. */
+struct cut {
+	KEY(event_id event; string_id path; enum walk_end end;)
+	u64 samples;
+};
+
 struct profile {
 	struct strings strings;
 	TABLE(struct binary) binaries;
@@ -120,6 +126,7 @@ struct profile {
 	TABLE(struct context) contexts;
 	TABLE(struct event) events;
 	TABLE(struct row) rows;
+	TABLE(struct cut) cuts;
 	/* When sampling began, since 1970, and how long it lasted; in nanoseconds. */
 	u64 start, duration;
 };
@@ -128,7 +135,7 @@ struct profile *profile__new(void);
 void profile__free(struct profile *profile);
 DEFINE_OWNED(struct profile, profile__free)
 
-/* Forgets the rows, ledgers and times. Ids stay valid. */
+/* Forgets the rows, cuts, ledgers and times. Ids stay valid. */
 void profile__forget_counts(struct profile *profile);
 
 static inline const char *profile__text(const struct profile *profile, string_id id)

@@ -4,12 +4,12 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "elf/cfi_rules.h"
 #include "elf/debug_file.h"
 #include "elf/demangle.h"
 #include "elf/plt.h"
 #include "elf/x86.h"
-
-#define VDSO_PATH "[vdso]"
+#include "elf/x86_rules.h"
 
 struct object *object__new(const char *path, int fd, const char *problem)
 {
@@ -88,18 +88,14 @@ static void object__name_jump_targets(struct object *object)
 static void object__read_names(struct object *object)
 {
 	function_vec *functions = &object->functions;
-	struct section link;
+	/* A binary's own symbols count too: two builds may share a build id and differ in names. */
+	bool whole = functions__add_symbols(functions, object->image, SHT_SYMTAB);
 
-	/* A binary's own symbols come first: two builds may share a build id and differ in names.
-	 */
-	bool whole = functions__add_symbols(functions, object->image, SHT_SYMTAB) &&
-		     !image__find_section(object->image, ".gnu_debuglink", &link);
-	if (!whole)
-		object->debug = debug_file__find(object->image, object->path);
 	if (object->debug)
-		whole = functions__add_symbols(functions, object->debug, SHT_SYMTAB);
+		whole |= functions__add_symbols(functions, object->debug, SHT_SYMTAB);
 	if (!whole) {
 		functions__add_symbols(functions, object->image, SHT_DYNSYM);
+		go_table__add_functions(&object->go, functions);
 		object->embedded = debug_file__embedded(object->image);
 	}
 	if (object->embedded)
@@ -108,8 +104,26 @@ static void object__read_names(struct object *object)
 
 	plt__add_stubs(&object->stubs, object->image, functions);
 	functions__sort(&object->stubs);
-	if (!strcmp(object->path, VDSO_PATH))
+	if (!strcmp(object->path, OBJECT_VDSO))
 		object__name_jump_targets(object);
+}
+
+/* What was read counts only if the file is still what was mapped. */
+static bool object__confirm(struct object *object)
+{
+	if (!object__is_intact(object)) {
+		object__unload(object);
+		object->problem = "it was overwritten after it was mapped";
+	}
+	return object->image;
+}
+
+static bool is_stripped(const struct image *image)
+{
+	struct section section;
+
+	return !image__find_section(image, ".symtab", &section) ||
+	       image__find_section(image, ".gnu_debuglink", &section);
 }
 
 bool object__load(struct object *object)
@@ -118,17 +132,36 @@ bool object__load(struct object *object)
 		return object->image;
 	object->loaded = true;
 	object->image = image__open(dup(object->fd));
-	if (object->image) {
-		cfi__index(&object->cfi, object->image, NULL);
-		object__read_names(object);
-	} else {
+	if (!object->image) {
 		object->problem = "it is not an ELF file";
+		return object__confirm(object);
 	}
-	if (!object__is_intact(object)) {
-		object__unload(object);
-		object->problem = "it was overwritten after it was mapped";
-	}
-	return object->image;
+	if (is_stripped(object->image))
+		object->debug = debug_file__find(object->image, object->path);
+	go_table__open(&object->go, object->image);
+	cfi__index(&object->cfi, object->image, object->debug);
+	return object__confirm(object);
+}
+
+bool object__load_names(struct object *object)
+{
+	if (!object__load(object) || object->named)
+		return object->image;
+	object->named = true;
+	object__read_names(object);
+	return object__confirm(object);
+}
+
+void object__paint_rules(const struct object *object, struct rule_painter *painter)
+{
+	/* Any function that has no entry may be one whose entry could not be read. */
+	if (object->cfi.malformed)
+		rule_painter__paint(painter, painter->start, painter->end,
+				    RULE_OF_KIND(RULE_MALFORMED));
+	x86__paint_known_code(object->image, &object->cfi, painter);
+	cfi__paint(&object->cfi, painter);
+	/* Unlike Go's DWARF, this tells where stacks begin and where they are switched. */
+	go_table__paint(&object->go, painter);
 }
 
 static const struct function *object__function(const struct object *object, u64 address,
@@ -149,7 +182,7 @@ struct code_name object__name(struct object *object, u64 offset)
 	struct code_name found = { .offset = offset, .address = offset };
 	u64 address;
 
-	if (!object__load(object) || !image__address_of(object->image, offset, &address))
+	if (!object__load_names(object) || !image__address_of(object->image, offset, &address))
 		return found;
 
 	const struct cfi_range *range = cfi__find(&object->cfi, address);

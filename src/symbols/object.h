@@ -10,7 +10,9 @@
 #include <sys/stat.h>
 
 #include "elf/cfi.h"
-#include "elf/functions.h"
+#include "elf/go.h"
+
+#define OBJECT_VDSO "[vdso]"
 
 struct object {
 	atomic_uint references;
@@ -26,10 +28,15 @@ struct object {
 	int fd;
 	struct stat status;
 
-	bool loaded;
+	bool loaded, named;
 	struct image *image, *debug, *embedded;
 	function_vec functions, stubs;
 	struct cfi cfi;
+	struct go_table go;
+
+	/* The unwinder's: where its tables are, and as of which eviction. */
+	u32 directory;
+	u64 tables_epoch;
 };
 
 /* Takes over `fd`. Without one, `problem` says why. The caller holds the one reference. */
@@ -41,8 +48,15 @@ DEFINE_OWNED(struct object, object__put)
 /* Whether the file was not written between two looks at it. */
 bool file_status__same_contents(const struct stat *before, const struct stat *after);
 
-/* Reads the object, unless that is done. False if it cannot be read; `problem` then says why. */
+/*
+ * These read what a walk needs, and also the names, unless that is done. False if the object
+ * cannot be read; `problem` then says why.
+ */
 bool object__load(struct object *object);
+bool object__load_names(struct object *object);
+
+/* Paints the unwind rules of an object that is loaded. */
+void object__paint_rules(const struct object *object, struct rule_painter *painter);
 
 struct code_name {
 	/* Demangled, for the caller to free; NULL if the function has no name. */

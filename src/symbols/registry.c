@@ -13,6 +13,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -22,6 +23,7 @@
 #define DELETED " (deleted)"
 #define KEEP_IDLE (30 * SECOND)
 #define MAX_IDLE 256
+#define MAX_VDSO_SIZE (32 * KIB)
 #define RECENT (24 * 3600 * SECOND)
 #define MAX_COPY_SIZE (8 * MIB)
 #define MAX_COPIES_SIZE (32 * MIB)
@@ -44,22 +46,47 @@ struct registry {
 	struct object *anonymous, *vdso, *vdso32;
 };
 
+static struct object *vdso_from(const void *image, size_t size)
+{
+	CLEANUP(fd__close) int fd = size ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+
+	if (fd < 0 || write(fd, image, size) != (ssize_t)size)
+		return object__new(OBJECT_VDSO, -1, "it cannot be read");
+
+	struct object *object = object__new(OBJECT_VDSO, dup(fd), NULL);
+	object->stamp = XXH3_64bits(image, size);
+	return object;
+}
+
 /* All 64-bit processes of a kernel have the same vDSO, so ours stands for theirs. */
-static struct object *open_vdso(void)
+static struct object *own_vdso(void)
 {
 	const Elf64_Ehdr *header = (const void *)getauxval(AT_SYSINFO_EHDR);
-	CLEANUP(fd__close) int fd = header ? memfd_create("vdso", MFD_CLOEXEC) : -1;
 
-	if (fd < 0 || write(fd, header, header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr)) < 0)
-		return object__new("[vdso]", -1, "it cannot be read");
-	return object__new("[vdso]", dup(fd), NULL);
+	return vdso_from(header,
+			 header ? header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) : 0);
+}
+
+/* That of 32-bit processes has to be read from one. If this one is gone, the last will do. */
+static struct object *registry__vdso32(struct registry *registry, const struct change *map)
+{
+	u8 image[MAX_VDSO_SIZE];
+	struct iovec to = { image, sizeof(image) }, from = { (void *)map->start, map->size };
+	ssize_t size = process_vm_readv(map->tid, &to, 1, &from, 1, 0);
+
+	if (size >= SELFMAG && !memcmp(image, ELFMAG, SELFMAG) &&
+	    XXH3_64bits(image, size) != registry->vdso32->stamp) {
+		object__put(registry->vdso32);
+		registry->vdso32 = vdso_from(image, size);
+	}
+	return registry->vdso32;
 }
 
 struct registry *registry__new(void)
 {
-	struct registry *registry = NEW(
-		struct registry, .anonymous = object__new("[anon]", -1, NULL), .vdso = open_vdso(),
-		.vdso32 = object__new("[vdso32]", -1, "it belongs to 32-bit programs"));
+	struct registry *registry =
+		NEW(struct registry, .anonymous = object__new("[anon]", -1, NULL),
+		    .vdso = own_vdso(), .vdso32 = vdso_from(NULL, 0));
 
 	registry->anonymous->anonymous = true;
 	return registry;
@@ -189,8 +216,9 @@ static void registry__fill(struct registry *registry, struct known_file *known,
 
 struct object *registry__open(struct registry *registry, const struct change *map)
 {
-	if (!strcmp(map->text, "[vdso]"))
-		return object__get(map->start > UINT32_MAX ? registry->vdso : registry->vdso32);
+	if (!strcmp(map->text, OBJECT_VDSO))
+		return object__get(map->start > UINT32_MAX ? registry->vdso
+							   : registry__vdso32(registry, map));
 	if (!map->file.inode || map->text[0] != '/' || !strcmp(map->text, "/dev/zero" DELETED))
 		return object__get(registry->anonymous);
 

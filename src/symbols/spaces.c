@@ -51,8 +51,19 @@ static struct space *spaces__begin(struct spaces *spaces, u32 pid, u64 time)
 {
 	struct pid_space *entry = table__entry(&spaces->pids, { .pid = pid });
 
+	if (entry->latest)
+		entry->latest->changed = UINT64_MAX;
 	entry->latest = NEW(struct space, .since = time, .previous = entry->latest);
 	return entry->latest;
+}
+
+/* Of a process that has mappings that we have not heard of. */
+static struct space *spaces__begin_unsure(struct spaces *spaces, u32 pid, u64 time)
+{
+	struct space *space = spaces__begin(spaces, pid, time);
+
+	space->changed = UINT64_MAX;
+	return space;
 }
 
 static void spaces__fork(struct spaces *spaces, const struct change *fork)
@@ -60,6 +71,7 @@ static void spaces__fork(struct spaces *spaces, const struct change *fork)
 	const struct space *parent = spaces__latest(spaces, fork->parent_pid);
 	struct space *child = spaces__begin(spaces, fork->pid, fork->time);
 
+	child->changed = parent && parent->changed != UINT64_MAX ? 0 : UINT64_MAX;
 	if (!parent)
 		return;
 	child->cmdline = parent->cmdline ? alloc__string(parent->cmdline) : NULL;
@@ -78,6 +90,7 @@ static void space__map(struct space *space, const struct change *map)
 
 	if (end <= start)
 		return;
+	space->changed = MAX(space->changed, map->time);
 	if (first < after && mappings->at[first].start < start) {
 		pieces[count] = mapping__share(mappings->at[first]);
 		pieces[count++].end = start;
@@ -105,7 +118,8 @@ void spaces__apply(struct spaces *spaces, const struct change *change)
 	} else if (change->kind == CHANGE_EXEC) {
 		spaces__begin(spaces, change->pid, change->time);
 	} else if (change->kind == CHANGE_MAP) {
-		space__map(space ?: spaces__begin(spaces, change->pid, change->time), change);
+		space__map(space ?: spaces__begin_unsure(spaces, change->pid, change->time),
+			   change);
 	} else if (change->kind == CHANGE_ARGUMENTS && space) {
 		free(space->cmdline);
 		space->cmdline = alloc__string(change->text);
@@ -114,7 +128,8 @@ void spaces__apply(struct spaces *spaces, const struct change *change)
 	} else if (change->kind == CHANGE_LOST) {
 		/* Any of them may have exited, too. */
 		vec__for_each(entry, &spaces->pids)
-			spaces__begin(spaces, entry->pid, change->time)->exited = change->time;
+			spaces__begin_unsure(spaces, entry->pid, change->time)->exited =
+				change->time;
 	}
 }
 

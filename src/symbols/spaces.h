@@ -21,6 +21,8 @@ typedef VEC(struct mapping) mapping_vec;
 /* A process from one fork or exec to the next. */
 struct space {
 	u64 since;
+	/* When its mappings last changed; for ever, once they cannot be trusted or are over. */
+	u64 changed;
 	/* Its leader has exited by then; zero if it has not. */
 	u64 exited;
 	/* NULL if it is not known. */
@@ -55,6 +57,12 @@ void spaces__prune(struct spaces *spaces, u64 horizon, bool (*is_gone)(u32 pid))
 /* These give NULL for what is not known. The result lasts until the next change. */
 const struct space *spaces__find(const struct spaces *spaces, u32 pid, u64 time);
 const struct mapping *space__find(const struct space *space, u64 address, u64 time);
+
+/* Whether `mappings` is all that the process has, and has had since `time`. */
+static inline bool space__is_current(const struct space *space, u64 time)
+{
+	return space->changed <= time;
+}
 
 static inline u64 mapping__offset(const struct mapping *mapping, u64 address)
 {

@@ -53,15 +53,36 @@ static void print_reasons(FILE *out, const char *name, const struct ledger *ledg
 	fputc('}', out);
 }
 
-static void print_ledger(FILE *out, const struct ledger *ledger)
+static void print_cuts(FILE *out, const struct profile *profile, event_id event)
 {
+	const char *before = "{";
+
+	fputs(",\"incomplete_in\":[", out);
+	vec__for_each(cut, &profile->cuts) {
+		if (cut->event != event)
+			continue;
+		print_string(out, before, "path", profile__text(profile, cut->path));
+		print_string(out, ",", "reason", ledger__cut_reason(cut->end)->name);
+		print_number(out, "samples", cut->samples);
+		fputc('}', out);
+		before = ",{";
+	}
+	fputc(']', out);
+}
+
+static void print_ledger(FILE *out, const struct profile *profile, event_id event)
+{
+	const struct ledger *ledger = &profile->events.at[event].ledger;
+
 	fprintf(out, ",\"ledger\":{\"handler_runs\":%" PRIu64, ledger->counts[LEDGER_RUNS]);
 	print_number(out, "recorded", ledger->counts[LEDGER_RECORDED]);
+	print_number(out, "spilled", ledger->counts[LEDGER_SPILLED]);
 	print_number(out, "filtered", ledger->counts[LEDGER_FILTERED]);
 	print_reasons(out, "lost", ledger, ledger_losses);
 	print_number(out, "unsampled", ledger->counts[LEDGER_UNSAMPLED]);
 	print_number(out, "complete_stacks", ledger->counts[LEDGER_COMPLETE]);
 	print_reasons(out, "incomplete_stacks", ledger, ledger_cuts);
+	print_cuts(out, profile, event);
 	fputc('}', out);
 }
 
@@ -164,7 +185,7 @@ void json__print_event(FILE *out, const struct hist *hist, struct column_choice 
 	print_string(out, first ? "{" : ",{", "name", profile__text(hist->profile, event->name));
 	print_count(out, hist->whole);
 	print_number(out, "duration_ns", hist->profile->duration);
-	print_ledger(out, &event->ledger);
+	print_ledger(out, hist->profile, hist->event);
 
 	chains__init(&writer.chains, hist);
 	vec__extend_to(&writer.frames, hist->profile->symbols.len);

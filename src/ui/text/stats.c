@@ -7,6 +7,7 @@
 #include "base/text.h"
 
 #define LABEL_WIDTH 38
+#define MAX_CUTS 10
 
 static void print_count(FILE *out, int level, const char *label, u64 count)
 {
@@ -33,11 +34,32 @@ void stats__print_ledger(FILE *out, const char *event, const struct ledger *ledg
 	fputc('\n', out);
 	print_count(out, 1, "handler runs", counts[LEDGER_RUNS]);
 	print_count(out, 1, "recorded", counts[LEDGER_RECORDED]);
+	print_count(out, 2, "finished in userspace", counts[LEDGER_SPILLED]);
 	print_count(out, 2, "complete stacks", counts[LEDGER_COMPLETE]);
 	print_reasons(out, 2, "incomplete stacks", ledger, ledger_cuts);
 	print_count(out, 1, "filtered", counts[LEDGER_FILTERED]);
 	print_reasons(out, 1, "lost", ledger, ledger_losses);
 	print_count(out, 1, "unsampled", counts[LEDGER_UNSAMPLED]);
+}
+
+static int compare_cuts(const void *left, const void *right, void *context __unused_arg)
+{
+	return COMPARE(((const struct cut *)right)->samples, ((const struct cut *)left)->samples);
+}
+
+void stats__print_cuts(FILE *out, const struct profile *profile)
+{
+	CLEANUP(vec__free) VEC(struct cut) cuts = { 0 };
+
+	vec__append(&cuts, profile->cuts.at, profile->cuts.len);
+	vec__sort(&cuts, compare_cuts, NULL);
+	if (cuts.len)
+		fputs("Where most incomplete stacks end\n", out);
+	for (size_t i = 0; i < MIN(cuts.len, MAX_CUTS); i++) {
+		fprintf(out, "%10" PRIu64 "  ", cuts.at[i].samples);
+		text__print(out, profile__text(profile, cuts.at[i].path), TEXT_UNLIMITED);
+		fprintf(out, ": %s\n", ledger__cut_reason(cuts.at[i].end)->label);
+	}
 }
 
 static void print_amount(FILE *out, const char *label, double amount, const char *unit)

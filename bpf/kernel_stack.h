@@ -1,0 +1,31 @@
+/* Taking the kernel's stack, which its own unwinder walks, into a record. */
+#pragma once
+
+#include "shard.h"
+
+#define KERNEL_STACK_WORDS (ABI_WORDS(struct abi_stack) + ABI_MAX_KERNEL_FRAMES + 1)
+
+/* The hash grows in the record's id, where the verifier does not follow its value. */
+static long kernel_hash_step(__u32 depth, struct abi_stack **job)
+{
+	struct abi_stack *stack = *job;
+
+	stack->head.id =
+		hash__add(stack->head.id, stack->callers[depth % (ABI_MAX_KERNEL_FRAMES + 1)]);
+	return 0;
+}
+
+static __always_inline void kernel_stack(struct abi_stack *stack,
+					 struct bpf_perf_event_data *context)
+{
+	const __u64 skip_sampled_address = 1;
+	long size = bpf_get_stack(context, stack->callers, ABI_MAX_KERNEL_FRAMES * sizeof(__u64),
+				  skip_sampled_address);
+	__u32 depth = size < 0 ? 0 : (__u64)size / sizeof(__u64);
+	bool cut = size < 0 || depth + 1 >= config.max_kernel_frames;
+	struct abi_stack *job = stack;
+
+	stack->head.id = config.seed;
+	bpf_loop(depth, kernel_hash_step, &job, 0);
+	stack__seal(stack, stack->head.id, depth, cut ? WALK_KERNEL_CUT : WALK_COMPLETE);
+}

@@ -1,0 +1,122 @@
+/* Sending userspace a sample that cannot be finished here, with the stack that it needs. */
+#pragma once
+
+#include "user_stack.h"
+
+/* A stack is searched this far for pages that are present, and this much of it is sent. */
+#define MAX_SPILL_SPAN (64 * 1024 * 1024)
+#define MAX_SPILL_PAGES (2 * 1024 * 1024 / ARCH_PAGE_SIZE)
+/* How much is sent of a stack whose top is not known, such as a coroutine's. */
+#define BLIND_SPAN (128 * 1024)
+/* Searching down from a stack's top, so many absent pages in a row mean that it has ended. */
+#define MAX_HOLE_PAGES 32
+
+struct {
+	__uint(type, BPF_MAP_TYPE_RINGBUF);
+	__uint(max_entries, ARCH_PAGE_SIZE);
+} spills SEC(".maps");
+
+/* In a map, so that the verifier need not follow the counts. */
+struct page_job {
+	__u64 serial, address, stride;
+	__u32 sent, hole, max_hole;
+};
+
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(key_size, sizeof(__u32));
+	__uint(value_size, sizeof(struct page_job));
+	__uint(max_entries, 1);
+} page_jobs SEC(".maps");
+
+static long send_page(__u32 unused, struct page_job **context)
+{
+	struct page_job *job = *context;
+	const void *address = (const void *)job->address;
+	__u8 probe;
+
+	job->address += job->stride;
+	/* A reservation that is given back still takes its room in the ring, so look first. */
+	if (bpf_probe_read_user(&probe, sizeof(probe), address))
+		return ++job->hole >= job->max_hole;
+	job->hole = 0;
+
+	struct abi_page *page = bpf_ringbuf_reserve(&spills, sizeof(*page), 0);
+	if (!page)
+		return 1;
+	page->head = (struct abi_record){ .id = (__u64)address, .kind = ABI_PAGE };
+	page->serial = job->serial;
+	page->cpu = bpf_get_smp_processor_id();
+	if (bpf_probe_read_user(page->bytes, sizeof(page->bytes), address))
+		bpf_ringbuf_discard(page, BPF_RB_NO_WAKEUP);
+	else
+		bpf_ringbuf_submit(page, BPF_RB_NO_WAKEUP);
+	return ++job->sent >= MAX_SPILL_PAGES;
+}
+
+static __always_inline void send_pages(struct page_job *job, __u64 first, __u64 count,
+				       bool downwards)
+{
+	job->address = first * ARCH_PAGE_SIZE;
+	job->stride = downwards ? -ARCH_PAGE_SIZE : ARCH_PAGE_SIZE;
+	job->hole = 0;
+	job->max_hole = downwards ? MAX_HOLE_PAGES : count;
+	bpf_loop(count, send_page, &job, 0);
+}
+
+/* Sends the stack from `sp` to its top. */
+__noinline int spill_stack(__u64 sp, __u64 serial)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct page_job *job = array__at(&page_jobs, 0);
+	/* glibc and musl keep a thread's own data just above its stack. */
+	__u64 home = task->pid == task->tgid ? task->mm->start_stack : task->thread.fsbase;
+	bool in_handler = sp - task->sas_ss_sp < task->sas_ss_size;
+	__u64 top = in_handler ? task->sas_ss_sp + task->sas_ss_size : home;
+
+	if (!job)
+		return 0;
+	/* A thread that has forked leads a process, and is still on its own stack. */
+	if (top - sp > MAX_SPILL_SPAN)
+		top = task->thread.fsbase;
+	if (top - sp > MAX_SPILL_SPAN)
+		top = sp + BLIND_SPAN;
+
+	__u64 first = (sp - ARCH_RED_ZONE) / ARCH_PAGE_SIZE;
+	*job = (struct page_job){ .serial = serial };
+	send_pages(job, first, top / ARCH_PAGE_SIZE - first + 1, false);
+	/* Only a walk would tell where the signal came, so take all of that stack that is in use.
+	 */
+	if (in_handler)
+		send_pages(job, home / ARCH_PAGE_SIZE, MAX_SPILL_SPAN / ARCH_PAGE_SIZE, true);
+	return 0;
+}
+
+/* `row` points at stacks that lie from the end of the log up to `end`. */
+static __always_inline bool spill(struct abi_shard *shard, __u32 end, const struct abi_row *row,
+				  const struct abi_cpu *cpu, struct task_struct *task)
+{
+	__u64 start = shard->used - ABI_LOG_START,
+	      words = end - start + ABI_WORDS(struct abi_spill);
+	struct abi_spill *spill = shard__at(shard, end, ABI_WORDS(*spill));
+	void *message = shard__at(shard, shard->used, ABI_MAX_SAMPLE_WORDS);
+
+	if (!spill || !message)
+		return false;
+	spill->row = *row;
+	spill->row.head.kind = ABI_SPILL;
+	spill->row.kernel_stack -= row->kernel_stack ? start : 0;
+	spill->row.user_stack -= row->user_stack ? start : 0;
+	spill->serial = cpu->gate & ~ABI_GATE_SHARD;
+	spill->space = cpu->space;
+	spill->cpu = bpf_get_smp_processor_id();
+	spill->kernel_pid = task->tgid;
+	spill->state = cpu->walk.at;
+	if (row->user_stack && cpu->end == WALK_MISSED)
+		spill_stack(spill->state.registers[ARCH_SP], spill->serial);
+
+	words -= ABI_LOG_START;
+	barrier_var(words);
+	return words <= ABI_MAX_SAMPLE_WORDS &&
+	       !bpf_ringbuf_output(&spills, message, words * sizeof(__u64), BPF_RB_FORCE_WAKEUP);
+}

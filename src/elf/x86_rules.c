@@ -1,0 +1,100 @@
+#include "elf/x86_rules.h"
+
+#include "elf/x86.h"
+
+/* glibc's loader goes on from its entry point for this long, calling but never returning. */
+#define ENTRY_SIZE 80
+/* Where a signal frame has the interrupted stack pointer. */
+#define SIGNAL_SP_OFFSET 160
+
+static struct walk_rule pushed(enum rule_kind kind, u32 words, u8 word_size)
+{
+	return (struct walk_rule){ .kind = kind,
+				   .base = ARCH_SP,
+				   .offset = (words + 1) * word_size,
+				   .operand = -1,
+				   .fp_slot = RULE_SLOT_SAME,
+				   .bx_slot = RULE_SLOT_SAME };
+}
+
+static void paint_plt(const struct image *image, const struct section *plt,
+		      struct rule_painter *painter)
+{
+	struct cursor code = image__section_bytes(image, plt->name, NULL);
+	const u8 *start = code.at;
+	u32 words = 0;
+
+	while (cursor__left(&code)) {
+		u64 address = plt->header.sh_addr + (code.at - start);
+		enum x86_stub_step step = x86__stub_step(&code);
+
+		/* The stubs of ld and lld come to the common first entry with their number pushed.
+		 */
+		if (address == plt->header.sh_addr && step == X86_PUSH_MEMORY)
+			words = 1;
+		if (step == X86_UNKNOWN)
+			return;
+		rule_painter__paint(painter, address, plt->header.sh_addr + (code.at - start),
+				    pushed(RULE_PLAIN, words, image__word_size(image)));
+		words = step == X86_JUMP ? 0 : words + (step != X86_NO_EFFECT);
+	}
+}
+
+static void paint_entry(const struct image *image, const struct cfi *cfi, struct cursor code,
+			u64 origin, struct rule_painter *painter)
+{
+	u64 entry = image->header.e_entry;
+	size_t next = vec__partition_point(range, &cfi->ranges, range->start <= entry);
+	u64 end = entry + ENTRY_SIZE;
+
+	/* A library's entry is often just the start of its code. */
+	if (entry - origin >= cursor__left(&code) || cfi__find(cfi, entry))
+		return;
+	cursor__take(&code, entry - origin);
+
+	size_t size = x86__entry_size(code);
+	if (next < cfi->ranges.len)
+		end = MIN(end, cfi->ranges.at[next].start);
+	rule_painter__paint(painter, entry, size == SIZE_MAX ? end : entry + size,
+			    RULE_OF_KIND(RULE_ENTRY));
+}
+
+static void paint_pattern(struct cursor code, u64 origin, const char *pattern, size_t size,
+			  size_t before, size_t after, struct walk_rule rule,
+			  struct rule_painter *painter)
+{
+	for (const u8 *at = code.at; (at = memmem(at, code.end - at, pattern, size)); at++) {
+		u64 address = origin + (at - code.at);
+
+		rule_painter__paint(painter, address - before, address + size + after, rule);
+	}
+}
+
+void x86__paint_known_code(const struct image *image, const struct cfi *cfi,
+			   struct rule_painter *painter)
+{
+	/* mov $15, %rax; syscall */
+	static const char sigreturn[] = "\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05";
+	/* syscall; test %rax, %rax; jl: and then a jz and a ret. */
+	static const char clone[] = "\x0f\x05\x48\x85\xc0\x7c";
+	CLEANUP(vec__free) byte_vec bytes = { 0 };
+	u64 origin = image__read_around(image, painter->start, painter->end, ENTRY_SIZE, &bytes);
+	struct cursor code = cursor__over(bytes.at, bytes.len);
+	struct section section = { 0 };
+
+	while (image__next_section(image, &section)) {
+		if (section__is_plt(&section) && section.header.sh_addr < painter->end &&
+		    section.header.sh_addr + section.header.sh_size > painter->start)
+			paint_plt(image, &section, painter);
+	}
+	paint_entry(image, cfi, code, origin, painter);
+	if (image__word_size(image) != 8 || !bytes.len)
+		return;
+	/* A handler's return address is looked up one byte early. */
+	paint_pattern(code, origin, sigreturn, sizeof(sigreturn) - 1, 1, 0,
+		      (struct walk_rule){
+			      .kind = RULE_SIGNAL, .base = ARCH_SP, .offset = SIGNAL_SP_OFFSET },
+		      painter);
+	paint_pattern(code, origin, clone, sizeof(clone) - 1, 0, 4, pushed(RULE_CLONE, 0, 8),
+		      painter);
+}
