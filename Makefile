@@ -26,7 +26,7 @@ LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -Isrc -isystem $(BUILD)/bpf
 
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread -fno-strict-aliasing -fstack-protector-strong \
 	$(SANITIZE) $(CFLAGS)
-LDLIBS := -lbpf -lelf -lz -llzma -ljansson -liberty
+LDLIBS := -lbpf -ldw -lelf -lz -llzma -ljansson -liberty
 BPF_CFLAGS = -target bpf -mcpu=v3 -std=gnu17 -O2 -g -fno-strict-aliasing -Wall $(WERROR) \
 	-ffreestanding -Iinclude -Ivmlinux -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)
 
@@ -36,11 +36,11 @@ LIBRARY := $(BUILD)/libbpfprof.a
 SKELETON := $(BUILD)/bpf/profiler.skel.h
 
 BUILD_PACKAGES := gcc libc6-dev clang bpftool libbpf-dev libelf-dev libdw-dev zlib1g-dev \
-	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev
+	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev libdebuginfod-dev
 TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ gcc-multilib lld mold rustc xz-utils \
-	libc6-dbg qemu-system-x86 busybox-static cpio
+	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio
 LINT_PACKAGES := clang-format clang-tidy shellcheck
-BENCH_PACKAGES := linux-perf bpftrace hyperfine time
+BENCH_PACKAGES := linux-perf bpftrace hyperfine time python3 sqlite3 perl zstd
 
 ifneq ($(V),1)
 show = @printf '  %-6s %s\n' '$(1)' '$@';

@@ -14,7 +14,9 @@ int main(int argc, char **argv)
 	for (const auto &word : words) {
 		std::smatch match;
 
-		if (std::async([&] { return std::regex_search(word, match, std::regex(argv[0])); }).get())
+		if (std::async([&] {
+			    return std::regex_search(word, match, std::regex(argv[0]));
+		    }).get())
 			found[word].push_back(match);
 	}
 	std::cout << found.size() << '\n';

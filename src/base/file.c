@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define OWN_DESCRIPTOR "/proc/self/fd/%d"
+
 void fd__close(int *fd)
 {
 	int cause = errno;
@@ -39,7 +41,7 @@ int file__open_regular(const char *format, ...)
 		errno = EINVAL;
 		return -1;
 	}
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", handle);
+	snprintf(path, sizeof(path), OWN_DESCRIPTOR, handle);
 	/* O_NONBLOCK: do not wait for the holder of a lease. */
 	return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
@@ -79,4 +81,18 @@ long file__read_number(const char *path, long otherwise)
 	OWNED(free) char *text = file__read(NULL, "%s", path);
 
 	return text ? strtol(text, NULL, 10) : otherwise;
+}
+
+char *path__beside(const char *path, const char *name)
+{
+	const char *slash = *name == '/' ? NULL : strrchr(path, '/');
+
+	return alloc__format("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+}
+
+char *fd__path(int fd)
+{
+	OWNED(free) char *link = alloc__format(OWN_DESCRIPTOR, fd);
+
+	return realpath(link, NULL);
 }

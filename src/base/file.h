@@ -22,3 +22,8 @@ bool file__read_all(int fd, byte_vec *bytes);
 char *file__read(size_t *size, const char *format, ...) __printf(2, 3);
 /* The number in a file of /proc or /sys, or `otherwise`. */
 long file__read_number(const char *path, long otherwise);
+
+/* `name` as seen from the directory of `path`, for the caller to free. */
+char *path__beside(const char *path, const char *name);
+/* Where an open file is, for the caller to free; or NULL. */
+char *fd__path(int fd);

@@ -126,6 +126,16 @@ bool capture__next(struct capture *capture, u64 patience)
 	return false;
 }
 
+size_t capture__binaries_held(const struct capture *capture)
+{
+	return capture->importer.resolver.kept;
+}
+
+bool capture__enrich(struct capture *capture, struct enrichment wanted)
+{
+	return resolver__enrich(&capture->importer.resolver, wanted);
+}
+
 void capture__finish(struct capture *capture)
 {
 	struct capture_status *status = &capture->status;
@@ -138,6 +148,8 @@ void capture__finish(struct capture *capture)
 	while ((batch = batch_queue__take(&capture->queue, 0)))
 		batch__free(batch);
 	command__end(&status->command, status->ending == ENDING_KEYBOARD);
+
+	capture__return_signals(capture);
 
 	if (capture->sampler.probe)
 		status->cost = probe__cost(capture->sampler.probe);
@@ -153,7 +165,6 @@ void capture__free(struct capture *capture)
 	importer__free(&capture->importer);
 	sampler__close(&capture->sampler);
 	targets__free(&capture->targets);
-	capture__return_signals(capture);
 	free(capture);
 }
 

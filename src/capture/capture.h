@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/collector.h"
-#include "profile/profile.h"
+#include "formats/enrich.h"
 
 struct capture_options {
 	struct event_spec event;
@@ -35,7 +35,7 @@ struct capture;
 
 /*
  * Gets all ready, so that what can fail has failed before the command runs. From here to
- * capture__free, SIGINT, SIGTERM and SIGHUP end the sampling instead of the process.
+ * capture__finish, SIGINT, SIGTERM and SIGHUP end the sampling instead of the process.
  */
 __must_check struct error *capture__open(const struct capture_options *options,
 					 struct capture **capture);
@@ -47,6 +47,10 @@ void capture__set_profile(struct capture *capture, struct profile *profile);
 __must_check struct error *capture__start(struct capture *capture);
 /* Adds the next drain to the profile. False if none came within `patience` nanoseconds. */
 bool capture__next(struct capture *capture, u64 patience);
+/* How many binaries are held open for capture__enrich, which lets go of them. */
+size_t capture__binaries_held(const struct capture *capture);
+/* See profile__enrich. */
+bool capture__enrich(struct capture *capture, struct enrichment wanted);
 /* Stops sampling, and ends the command. */
 void capture__finish(struct capture *capture);
 

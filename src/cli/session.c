@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/output.h"
+#include "cli/downloads.h"
 #include "cli/say.h"
 #include "cli/warnings.h"
 #include "formats/recorder.h"
@@ -14,6 +15,8 @@
 
 /* `record` starts its dictionaries afresh when they have this many entries. */
 #define MAX_DICTIONARY (512 * KIB)
+/* Binaries stay open until their inlined functions are read, which is done early at so many. */
+#define MAX_BINARIES_HELD 256
 #define STATUS_REFRESH SECOND
 
 struct session {
@@ -103,20 +106,41 @@ static size_t dictionary_size(const struct profile *profile)
 	return profile->stacks.len + profile->frames.len + 16 * profile->contexts.len;
 }
 
-static struct error *session__save_drain(struct session *session)
+/* Downloads wait until sampling is over. */
+static void session__enrich(struct session *session, bool last)
 {
+	OWNED(debuginfod__close)
+	struct debuginfod *servers = last ? downloads__open(session->settings->quiet) : NULL;
+	bool inlines = session->recorder || view__uses_inlines(&session->settings->view);
+
+	if (capture__enrich(session->capture, (struct enrichment){ inlines, servers }) &&
+	    session->recorder)
+		recorder__frames_renamed(session->recorder);
+}
+
+static struct error *session__save(struct session *session, bool last)
+{
+	if (!session->recorder)
+		return NULL;
 	recorder__append(session->recorder, session->profile);
-	if (capture__status(session->capture)->ending)
+	if (last)
 		recorder__end(session->recorder);
 	/* The earlier recording is moved aside only now that there is one to take its place. */
-	TRY(output__publish(&session->output));
-	if (session->keep)
-		return NULL;
+	return output__publish(&session->output);
+}
 
-	if (dictionary_size(session->profile) > MAX_DICTIONARY) {
+static struct error *session__take_drain(struct session *session)
+{
+	bool full = !session->keep && dictionary_size(session->profile) > MAX_DICTIONARY &&
+		    !capture__status(session->capture)->ending;
+
+	if (full || capture__binaries_held(session->capture) > MAX_BINARIES_HELD)
+		session__enrich(session, false);
+	TRY(session__save(session, false));
+	if (full) {
 		session__new_profile(session);
 		recorder__new_segment(session->recorder);
-	} else {
+	} else if (!session->keep) {
 		profile__forget_counts(session->profile);
 		recorder__counts_forgotten(session->recorder);
 	}
@@ -128,8 +152,8 @@ static struct error *session__sample(struct session *session)
 	const struct capture_status *status = capture__status(session->capture);
 
 	while (!status->ending) {
-		if (capture__next(session->capture, STATUS_REFRESH) && session->recorder)
-			TRY(session__save_drain(session));
+		if (capture__next(session->capture, STATUS_REFRESH))
+			TRY(session__take_drain(session));
 		if (!status->ending)
 			session__show_status(session);
 	}
@@ -183,6 +207,8 @@ struct error *session__run(const struct settings *settings, const char *path, bo
 	session__clear_status(&session);
 	TRY(error);
 	capture__finish(session.capture);
+	session__enrich(&session, true);
+	TRY(session__save(&session, true));
 	session__conclude(&session);
 	signal(SIGPIPE, on_broken_pipe);
 

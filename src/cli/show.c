@@ -1,6 +1,7 @@
 #include "cli/show.h"
 
 #include "base/output.h"
+#include "cli/downloads.h"
 #include "cli/say.h"
 #include "cli/warnings.h"
 #include "formats/input.h"
@@ -19,6 +20,12 @@ struct error *show__load(const struct settings *settings, struct profile **resul
 	warn_of_damage(path, &damage);
 	vec__for_each(event, &profile->events)
 		warn_of_losses(&event->ledger);
+
+	OWNED(debuginfod__close) struct debuginfod *servers = downloads__open(settings->quiet);
+	if (servers)
+		profile__enrich(
+			profile, &(object_vec){ 0 },
+			(struct enrichment){ !settings->view.filter.scope.no_inlines, servers });
 	*result = TAKE(profile);
 	return NULL;
 }

@@ -49,22 +49,36 @@ static struct image *by_debug_link(const struct image *image, const char *path)
 	return NULL;
 }
 
-static struct image *by_build_id(const struct image *image)
+static struct image *open_checked(int fd, const char *build_id)
 {
-	const char *id = image->build_id;
+	OWNED(image__close) struct image *debug = image__open(fd);
 
-	if (!*id)
+	return debug && !strcmp(debug->build_id, build_id) ? TAKE(debug) : NULL;
+}
+
+struct image *debug_file__by_build_id(const char *build_id, struct debuginfod *servers,
+				      const char *name)
+{
+	if (strlen(build_id) < 2 || build_id[strspn(build_id, "0123456789abcdef")])
 		return NULL;
 
-	OWNED(image__close)
-	struct image *debug =
-		image__open(file__open_regular(DEBUG_ROOT "/.build-id/%.2s/%s.debug", id, id + 2));
-	return debug && !strcmp(debug->build_id, id) ? TAKE(debug) : NULL;
+	int fd = file__open_regular(DEBUG_ROOT "/.build-id/%.2s/%s.debug", build_id, build_id + 2);
+	return open_checked(fd < 0 && servers ? debuginfod__fetch(servers, build_id, name) : fd,
+			    build_id);
 }
 
 struct image *debug_file__find(const struct image *image, const char *path)
 {
-	return by_debug_link(image, path) ?: by_build_id(image);
+	return by_debug_link(image, path) ?: debug_file__by_build_id(image->build_id, NULL, path);
+}
+
+struct image *debug_file__shared(const char *path, const char *name, const char *build_id,
+				 struct debuginfod *servers)
+{
+	OWNED(free) char *beside = path__beside(path, name);
+
+	return open_checked(file__open_regular("%s", beside), build_id)
+		       ?: debug_file__by_build_id(build_id, servers, name);
 }
 
 struct image *debug_file__embedded(const struct image *image)

@@ -6,6 +6,15 @@
 
 #define MAX_BUILD_ID 64
 
+char *build_id__text(const void *bytes, size_t size)
+{
+	char *text = alloc__zeroed(size * 2 + 1, 1);
+
+	for (size_t i = 0; i < size; i++)
+		sprintf(text + 2 * i, "%02x", ((const u8 *)bytes)[i]);
+	return text;
+}
+
 static char *build_id_in(Elf_Data *notes)
 {
 	size_t at = 0, name, content;
@@ -19,10 +28,7 @@ static char *build_id_in(Elf_Data *notes)
 		    note.n_descsz > MAX_BUILD_ID)
 			continue;
 
-		char *text = alloc__zeroed(note.n_descsz * 2 + 1, 1);
-		for (size_t i = 0; i < note.n_descsz; i++)
-			sprintf(text + 2 * i, "%02x", bytes[content + i]);
-		return text;
+		return build_id__text(bytes + content, note.n_descsz);
 	}
 	return NULL;
 }

@@ -32,6 +32,9 @@ struct image *image__from_memory(void *memory, size_t size);
 void image__close(struct image *image);
 DEFINE_OWNED(struct image, image__close)
 
+/* In hexadecimal, for the caller to free. */
+char *build_id__text(const void *bytes, size_t size);
+
 struct section {
 	Elf_Scn *handle;
 	GElf_Shdr header;

@@ -1,5 +1,7 @@
 #include "elf/plt.h"
 
+#include <unistd.h>
+
 #include "base/table.h"
 #include "elf/x86.h"
 
@@ -37,18 +39,6 @@ static void find_stubs(stub_table *stubs, const struct image *image, const struc
 	}
 }
 
-static bool read_relocation(Elf_Data *data, u32 type, int index, GElf_Rela *relocation)
-{
-	GElf_Rel plain;
-
-	if (type == SHT_RELA)
-		return gelf_getrela(data, index, relocation);
-	if (!gelf_getrel(data, index, &plain))
-		return false;
-	*relocation = (GElf_Rela){ .r_offset = plain.r_offset, .r_info = plain.r_info };
-	return true;
-}
-
 static const char *symbol_name(const struct image *image, u32 table, u32 index)
 {
 	Elf_Scn *section = elf_getscn(image->elf, table);
@@ -61,37 +51,64 @@ static const char *symbol_name(const struct image *image, u32 table, u32 index)
 	return elf_strptr(image->elf, header.sh_link, symbol.st_name);
 }
 
-void plt__add_stubs(function_vec *stubs, const struct image *image, const function_vec *functions)
+struct relocation {
+	u64 slot, addend;
+	u32 symbol;
+};
+
+static struct relocation read_relocation(struct cursor *in, u8 word_size, bool has_addend)
 {
-	CLEANUP(table__free) stub_table found = { 0 };
-	struct section section = { 0 };
-	GElf_Rela relocation;
+	u64 slot = cursor__uint(in, word_size), info = cursor__uint(in, word_size);
 
-	while (image__next_section(image, &section)) {
-		if (section__is_plt(&section))
-			find_stubs(&found, image, &section);
-	}
-	for (section.handle = NULL; found.len && image__next_section(image, &section);) {
-		u32 type = section.header.sh_type;
-		Elf_Data *data =
-			type == SHT_RELA || type == SHT_REL ? section__data(&section) : NULL;
+	return (struct relocation){ slot, has_addend ? cursor__uint(in, word_size) : 0,
+				    info >> (word_size == 8 ? 32 : 8) };
+}
 
-		for (int i = 0; data && read_relocation(data, type, i, &relocation); i++) {
-			const struct stub *stub =
-				table__find(&found, { .slot = relocation.r_offset });
-			u32 symbol = GELF_R_SYM(relocation.r_info);
+/* A big library has megabytes of relocations and few stubs, so they are read a block at a time. */
+static void name_stubs(function_vec *stubs, const stub_table *found, const struct image *image,
+		       const GElf_Shdr *section, const function_vec *functions)
+{
+	/* A multiple of the size of every kind of relocation. */
+	u8 block[48 * KIB];
+	ssize_t size;
 
-			if (!stub)
+	for (u64 at = 0; at < section->sh_size; at += size) {
+		size = pread(image->fd, block, MIN(sizeof(block), section->sh_size - at),
+			     section->sh_offset + at);
+		if (size <= 0)
+			return;
+		for (struct cursor in = cursor__over(block, size); cursor__left(&in);) {
+			struct relocation relocation = read_relocation(
+				&in, image__word_size(image), section->sh_type == SHT_RELA);
+			const struct stub *stub = table__find(found, { .slot = relocation.slot });
+
+			if (!stub || in.overrun)
 				continue;
 
 			const char *name =
-				symbol ? symbol_name(image, section.header.sh_link, symbol)
-				       : functions__resolver_name(functions, relocation.r_addend);
+				relocation.symbol
+					? symbol_name(image, section->sh_link, relocation.symbol)
+					: functions__resolver_name(functions, relocation.addend);
 			if (name && *name)
 				vec__push(stubs, { .start = stub->start,
 						   .end = stub->end,
 						   .name = name,
 						   .flags = FUNCTION_STUB });
 		}
+	}
+}
+
+void plt__add_stubs(function_vec *stubs, const struct image *image, const function_vec *functions)
+{
+	CLEANUP(table__free) stub_table found = { 0 };
+	struct section section = { 0 };
+
+	while (image__next_section(image, &section)) {
+		if (section__is_plt(&section))
+			find_stubs(&found, image, &section);
+	}
+	for (section.handle = NULL; found.len && image__next_section(image, &section);) {
+		if (section.header.sh_type == SHT_RELA || section.header.sh_type == SHT_REL)
+			name_stubs(stubs, &found, image, &section.header, functions);
 	}
 }

@@ -19,12 +19,15 @@ struct line {
 
 struct folder {
 	const struct profile *profile;
+	bool no_inlines;
 	struct strings words;
 	TABLE(struct node) nodes;
 	TABLE(struct line) lines;
 	/* By symbol, by stack and by the profile's string; zero until it is known. */
 	string_id *symbol_words, *comm_words;
 	u32 *stack_nodes;
+	/* Of the line that is being printed, innermost first. */
+	VEC(string_id) path;
 };
 
 static string_id folder__word(struct folder *folder, const char *name, const char *suffix)
@@ -35,7 +38,7 @@ static string_id folder__word(struct folder *folder, const char *name, const cha
 	return strings__intern(&folder->words, word);
 }
 
-static u32 folder__push(struct folder *folder, u32 parent, frame_id frame)
+static u32 folder__push_one(struct folder *folder, u32 parent, frame_id frame)
 {
 	const struct profile *profile = folder->profile;
 	symbol_id symbol = profile->frames.at[frame].symbol;
@@ -45,6 +48,15 @@ static u32 folder__push(struct folder *folder, u32 parent, frame_id frame)
 		*word = folder__word(folder, profile__symbol_name(profile, symbol),
 				     profile__in_kernel(profile, symbol) ? "_[k]" : "");
 	return table__intern(&folder->nodes, { .parent = parent, .word = *word });
+}
+
+static u32 folder__push(struct folder *folder, u32 node, frame_id frame)
+{
+	do {
+		node = folder__push_one(folder, node, frame);
+		frame = folder->profile->frames.at[frame].inner;
+	} while (frame != FRAME_UNKNOWN && !folder->no_inlines);
+	return node;
 }
 
 static u32 folder__node(struct folder *folder, stack_id stack)
@@ -135,17 +147,15 @@ static int compare_lines(const void *left, const void *right, void *folder)
 	return compare_words(folder, a->comm, b->comm) ?: COMPARE(a->rank, b->rank);
 }
 
-static void folder__print(const struct folder *folder, const struct line *line, FILE *out)
+static void folder__print(struct folder *folder, const struct line *line, FILE *out)
 {
-	string_id words[PROFILE_MAX_DEPTH];
-	size_t depth = 0;
-
 	for (u32 node = line->node; node; node = folder->nodes.at[node].parent)
-		words[depth++] = folder->nodes.at[node].word;
+		vec__push(&folder->path, folder->nodes.at[node].word);
 	fputs_unlocked(strings__get(&folder->words, line->comm), out);
-	while (depth--) {
+	while (folder->path.len) {
 		putc_unlocked(';', out);
-		fputs_unlocked(strings__get(&folder->words, words[depth]), out);
+		fputs_unlocked(strings__get(&folder->words, folder->path.at[--folder->path.len]),
+			       out);
 	}
 	fprintf(out, " %" PRIu64 "\n", line->samples);
 }
@@ -159,6 +169,7 @@ void folded__write(FILE *out, const struct profile *profile, const struct filter
 	string_id *comm_words = alloc__zeroed(profile->strings.texts.len, sizeof(string_id));
 	OWNED(free) u32 *stack_nodes = alloc__zeroed(profile->stacks.len, sizeof(u32));
 	struct folder folder = { .profile = profile,
+				 .no_inlines = filter->scope.no_inlines,
 				 .symbol_words = symbol_words,
 				 .comm_words = comm_words,
 				 .stack_nodes = stack_nodes };
@@ -174,4 +185,5 @@ void folded__write(FILE *out, const struct profile *profile, const struct filter
 	strings__free(&folder.words);
 	table__free(&folder.nodes);
 	table__free(&folder.lines);
+	vec__free(&folder.path);
 }

@@ -32,6 +32,11 @@ void recorder__counts_forgotten(struct recorder *recorder)
 	recorder->duration = 0;
 }
 
+void recorder__frames_renamed(struct recorder *recorder)
+{
+	recorder->written[CHUNK_FRAME_NAMES] = 0;
+}
+
 void recorder__new_segment(struct recorder *recorder)
 {
 	recorder__counts_forgotten(recorder);
@@ -110,10 +115,12 @@ static void put_code(struct recorder *recorder, const struct profile *profile)
 		vec__push(body, '\0');
 	}
 	PUT_NEW(recorder, CHUNK_BINARIES, binary, &profile->binaries, binary->path,
-		binary->build_id, binary->stamp, binary->problem, binary->kernel);
+		binary->build_id, binary->stamp, binary->problem, binary->kernel, binary->shift,
+		binary->has_dwarf);
 	PUT_NEW(recorder, CHUNK_SYMBOLS, symbol, &profile->symbols, symbol->binary, symbol->name,
 		symbol->start, symbol->nameless);
-	PUT_NEW(recorder, CHUNK_FRAMES, frame, &profile->frames, frame->binary, frame->offset);
+	PUT_NEW(recorder, CHUNK_FRAMES, frame, &profile->frames, frame->binary, frame->offset,
+		frame->inline_level);
 	PUT_NEW(recorder, CHUNK_FRAME_NAMES, frame, &profile->frames, frame->symbol);
 	/* The parent is mostly the entry just before, so the distance to it packs well. */
 	PUT_NEW(recorder, CHUNK_STACKS, stack, &profile->stacks,
@@ -193,8 +200,9 @@ void recorder__append(struct recorder *recorder, const struct profile *profile)
 	put_tasks(recorder, profile);
 	put_counts(recorder, profile);
 	put_cuts(recorder, profile);
-	PUT(recorder, CHUNK_DRAIN, profile->start + recorder->duration,
-	    profile->duration - recorder->duration);
+	if (profile->duration != recorder->duration)
+		PUT(recorder, CHUNK_DRAIN, profile->start + recorder->duration,
+		    profile->duration - recorder->duration);
 	recorder->duration = profile->duration;
 	recorder__flush(recorder);
 }

@@ -68,7 +68,9 @@ static u32 read_binary(struct reader *reader, u32 id __unused_arg, const u64 *fi
 						.build_id = lookup(reader, CHUNK_STRINGS, field[1]),
 						.stamp = field[2],
 						.problem = lookup(reader, CHUNK_STRINGS, field[3]),
-						.kernel = field[4] });
+						.kernel = field[4],
+						.shift = field[5],
+						.has_dwarf = field[6] });
 }
 
 static u32 read_symbol(struct reader *reader, u32 id __unused_arg, const u64 *field)
@@ -83,8 +85,11 @@ static u32 read_frame(struct reader *reader, u32 id, const u64 *field)
 
 	if (id == FRAME_INCOMPLETE)
 		return FRAME_INCOMPLETE;
-	return binary == BINARY_UNKNOWN ? FRAME_UNKNOWN
-					: profile__frame(reader->profile, binary, field[1]);
+	if (binary == BINARY_UNKNOWN)
+		return FRAME_UNKNOWN;
+	if (field[2])
+		return profile__inlined_frame(reader->profile, binary, field[1], field[2]);
+	return profile__frame(reader->profile, binary, field[1]);
 }
 
 static u32 read_frame_name(struct reader *reader, u32 id, const u64 *field)

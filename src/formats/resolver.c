@@ -1,7 +1,5 @@
 #include "formats/resolver.h"
 
-#include <inttypes.h>
-
 enum return_site {
 	SITE_UNCHECKED,
 	SITE_AFTER_CALL,
@@ -15,47 +13,63 @@ void resolver__flush(struct resolver *resolver)
 	resolver->last.object = NULL;
 }
 
+static void resolver__release_objects(struct resolver *resolver)
+{
+	vec__for_each(object, &resolver->objects)
+		object__put(*object);
+	vec__free(&resolver->objects);
+	resolver->kept = 0;
+}
+
 void resolver__free(struct resolver *resolver)
 {
 	resolver__flush(resolver);
+	resolver__release_objects(resolver);
 	vec__free(&resolver->return_sites);
+}
+
+bool resolver__enrich(struct resolver *resolver, struct enrichment wanted)
+{
+	bool renamed = profile__enrich(resolver->profile, &resolver->objects, wanted);
+
+	resolver__flush(resolver);
+	resolver__release_objects(resolver);
+	return renamed;
+}
+
+static binary_id resolver__add_binary(struct resolver *resolver, struct object *object)
+{
+	struct profile *profile = resolver->profile;
+	bool loaded = object__load_names(object), has_dwarf = loaded && object__has_dwarf(object);
+	binary_id id = profile__binary(
+		profile,
+		(struct binary){
+			.path = profile__string(profile, object->path),
+			.build_id = profile__string(profile, loaded ? object->image->build_id : ""),
+			.stamp = object->stamp,
+			.problem = profile__string(profile, object->problem ?: ""),
+			.shift = loaded ? object__shift(object) : 0,
+			.has_dwarf = has_dwarf,
+		});
+
+	vec__extend_to(&resolver->objects, id + (size_t)1);
+	if (has_dwarf && !resolver->objects.at[id]) {
+		resolver->objects.at[id] = object__get(object);
+		resolver->kept++;
+	}
+	return id;
 }
 
 static binary_id resolver__binary(struct resolver *resolver, struct object *object)
 {
-	struct profile *profile = resolver->profile;
+	if (resolver->last.object != object) {
+		struct object_binary *known =
+			table__entry(&resolver->binaries, { .object = object });
 
-	if (resolver->last.object == object)
-		return resolver->last.binary;
-
-	struct object_binary *known = table__entry(&resolver->binaries, { .object = object });
-	if (known->binary == BINARY_UNKNOWN) {
-		const char *build_id = object__load_names(object) ? object->image->build_id : "";
-
-		known->binary = profile__binary(
-			profile, (struct binary){ .path = profile__string(profile, object->path),
-						  .build_id = profile__string(profile, build_id),
-						  .stamp = object->stamp,
-						  .problem = profile__string(
-							  profile, object->problem ?: "") });
+		known->binary = known->binary ?: resolver__add_binary(resolver, object);
+		resolver->last = *known;
 	}
-	resolver->last = *known;
-	return known->binary;
-}
-
-static symbol_id user_symbol(struct profile *profile, binary_id binary, struct object *object,
-			     u64 offset)
-{
-	struct code_name found = object__name(object, offset);
-	OWNED(free)
-	char *name =
-		found.name
-			?: alloc__format("%s+0x%" PRIx64,
-					 profile__text(profile, profile->binaries.at[binary].name),
-					 found.address);
-
-	return profile__symbol(profile, binary, profile__string(profile, name), found.offset,
-			       !found.name);
+	return resolver->last.binary;
 }
 
 frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *mapping, u64 address)
@@ -70,7 +84,7 @@ frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *m
 	frame_id frame = profile__frame(profile, binary, offset);
 	if (profile->frames.at[frame].symbol == SYMBOL_UNKNOWN)
 		profile->frames.at[frame].symbol =
-			user_symbol(profile, binary, mapping->object, offset);
+			profile__symbol_in(profile, binary, mapping->object, offset);
 	return frame;
 }
 

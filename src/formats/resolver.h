@@ -1,7 +1,7 @@
 /* Turns addresses into a profile's frames, naming each distinct one once. */
 #pragma once
 
-#include "profile/profile.h"
+#include "formats/enrich.h"
 #include "symbols/kernel.h"
 #include "symbols/spaces.h"
 
@@ -20,6 +20,9 @@ struct resolver {
 	struct profile *profile;
 	/* By frame: whether a call may return there, once that has been looked at. */
 	byte_vec return_sites;
+	/* Those that have DWARF, kept for profile__enrich; and how many. */
+	object_vec objects;
+	size_t kept;
 	/* These go by pointers: see resolver__flush. */
 	TABLE(struct object_binary) binaries;
 	struct object_binary last;
@@ -29,6 +32,9 @@ struct resolver {
 void resolver__free(struct resolver *resolver);
 /* To be called before objects or kernel names are freed. */
 void resolver__flush(struct resolver *resolver);
+
+/* Adds the slow names to the frames so far; see profile__enrich. */
+bool resolver__enrich(struct resolver *resolver, struct enrichment wanted);
 
 /* FRAME_UNKNOWN if `mapping` is NULL. */
 frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *mapping,

@@ -61,12 +61,14 @@ static void chains__add_path(struct chains *chains, const struct member *member)
 	const struct row *row = &profile->rows.at[member->row];
 	struct chain_work *work = chains->work;
 	bool inwards = view->chain_order == CHAIN_CALLER_FIRST;
-	frame_id frames[PROFILE_MAX_DEPTH];
+	frame_id frames[PROFILE_MAX_FRAMES];
 	size_t first = inwards ? 0 : member->innermost;
-	size_t end = profile__unwind(profile, row->stack, frames,
-				     inwards && member->innermost ? member->outermost + (size_t)1
-								  : filter__depth(&view->filter));
+	struct stack_scope scope = view->filter.scope;
 
+	if (inwards && !member->self)
+		scope.max_frames = member->outermost + 1;
+
+	size_t end = profile__unwind(profile, row->stack, scope, frames);
 	vec__push(&work->paths, { work->symbols.len, work->symbols.len + end - first, row->count,
 				  .next = work->paths.len });
 	vec__reserve(&work->symbols, end - first);

@@ -109,13 +109,14 @@ void sieve__free(struct sieve *sieve)
 static string_id sieve__parent(const struct sieve *sieve, stack_id stack)
 {
 	const struct profile *profile = sieve->profile;
+	frame_id frames[PROFILE_MAX_FRAMES];
+	size_t count = profile__unwind(profile, stack, sieve->filter->scope, frames);
 
-	for (size_t left = filter__depth(sieve->filter); stack != STACK_NONE && left; left--) {
-		symbol_id symbol = profile->frames.at[profile->stacks.at[stack].frame].symbol;
+	for (size_t i = 0; i < count; i++) {
+		symbol_id symbol = profile->frames.at[frames[i]].symbol;
 
 		if (sieve->symbol_is_parent[symbol])
 			return profile->symbols.at[symbol].name;
-		stack = profile->stacks.at[stack].parent;
 	}
 	return STRING_EMPTY;
 }

@@ -14,17 +14,11 @@ struct filter {
 	/* What the `parent` key looks for, and whether to drop the samples that lack it. */
 	regex_t *parent;
 	bool exclude_other;
-	/* How many of a stack's innermost frames count; zero for all. */
-	u32 max_stack;
+	struct stack_scope scope;
 };
 
 __must_check struct error *filter__set_parent(struct filter *filter, const char *pattern);
 void filter__free(struct filter *filter);
-
-static inline size_t filter__depth(const struct filter *filter)
-{
-	return filter->max_stack ? MIN(filter->max_stack, PROFILE_MAX_DEPTH) : PROFILE_MAX_DEPTH;
-}
 
 enum verdict {
 	VERDICT_SHOWN,

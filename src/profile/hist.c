@@ -66,13 +66,14 @@ static void hist__add_self(struct hist *hist, entry_id id, const struct row *row
 	}
 }
 
-static void hist__add_total(struct hist *hist, entry_id leaf, u32 row, u16 depth)
+static void hist__add_total(struct hist *hist, entry_id leaf, u32 row, u16 depth, bool self)
 {
 	struct entry *entry = &hist->entries.at[leaf];
 
 	if (hist->view->chain_style != CHAINS_NONE) {
 		if (entry->last_row != row + 1) {
-			vec__push(&hist->members, { row, entry->members, .innermost = depth });
+			vec__push(&hist->members,
+				  { row, entry->members, .innermost = depth, .self = self });
 			entry->members = hist->members.len - 1;
 		}
 		hist->members.at[entry->members].outermost = depth;
@@ -87,18 +88,24 @@ static void hist__add_total(struct hist *hist, entry_id leaf, u32 row, u16 depth
 static void builder__add_row(struct builder *builder, const struct row *row)
 {
 	struct hist *hist = builder->hist;
-	const struct view *view = hist->view;
-	frame_id frames[PROFILE_MAX_DEPTH];
-	size_t depth = profile__unwind(hist->profile, row->stack, frames,
-				       view->children ? filter__depth(&view->filter) : 1);
+	const struct profile *profile = hist->profile;
+	u32 number = row - profile->rows.at;
+	frame_id frames[PROFILE_MAX_FRAMES];
 
 	builder->site.row = row;
 	builder->row_class = builder__classify(builder);
-	hist__add_self(hist, builder__leaf(builder, frames[0]), row);
-	for (size_t i = 0; i < depth; i++) {
-		if (i == 0 || frames[i] != FRAME_INCOMPLETE)
-			hist__add_total(hist, builder__leaf(builder, frames[i]),
-					row - hist->profile->rows.at, i);
+
+	/* A sample is its function's own, whatever was inlined there. */
+	entry_id own = builder__leaf(builder, profile->stacks.at[row->stack].frame);
+	hist__add_self(hist, own, row);
+	hist__add_total(hist, own, number, 0, true);
+
+	size_t count = hist->view->children ? profile__unwind(profile, row->stack,
+							      hist->view->filter.scope, frames)
+					    : 0;
+	for (size_t i = 0; i < count; i++) {
+		if (frames[i] != FRAME_INCOMPLETE)
+			hist__add_total(hist, builder__leaf(builder, frames[i]), number, i, false);
 	}
 }
 

@@ -31,6 +31,8 @@ struct member {
 	u32 next;
 	/* The first and last frames, from the leaf, that belong to the entry. */
 	u16 innermost, outermost;
+	/* It is one of the entry's own samples. */
+	bool self;
 };
 
 struct hist {

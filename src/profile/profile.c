@@ -78,13 +78,39 @@ void profile__add_row(struct profile *profile, struct row row)
 	count__add(&table__entry(&profile->rows, row)->count, count);
 }
 
-size_t profile__unwind(const struct profile *profile, stack_id stack, frame_id *frames,
-		       size_t limit)
+frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level)
 {
-	size_t depth = 0;
+	const struct frame *outer =
+		table__find(&profile->frames,
+			    { .binary = binary, .offset = offset, .inline_level = level - 1 });
+
+	if (!outer || level > PROFILE_MAX_INLINE_LEVEL)
+		return FRAME_UNKNOWN;
+
+	frame_id outer_id = outer - profile->frames.at;
+	frame_id id = table__intern(&profile->frames,
+				    { .binary = binary, .offset = offset, .inline_level = level });
+	return profile->frames.at[outer_id].inner = id;
+}
+
+size_t profile__unwind(const struct profile *profile, stack_id stack, struct stack_scope scope,
+		       frame_id *frames)
+{
+	const size_t inline_limit = scope.no_inlines ? 0
+						     : PROFILE_MAX_FRAMES - PROFILE_MAX_DEPTH -
+							       PROFILE_MAX_INLINE_LEVEL;
+	size_t count = 0, limit = scope.max_frames ?: SIZE_MAX;
 
 	frames[0] = FRAME_UNKNOWN;
-	for (; stack != STACK_NONE && depth < limit; stack = profile->stacks.at[stack].parent)
-		frames[depth++] = profile->stacks.at[stack].frame;
-	return MAX(depth, 1);
+	for (; stack != STACK_NONE && count < limit; stack = profile->stacks.at[stack].parent) {
+		frame_id frame = profile->stacks.at[stack].frame, inner = frame;
+		size_t levels = 1;
+
+		while (count < inline_limit && (inner = profile->frames.at[inner].inner))
+			levels++;
+		count += levels;
+		for (size_t i = 1; i <= levels; i++, frame = profile->frames.at[frame].inner)
+			frames[count - i] = frame;
+	}
+	return CLAMP(count, 1, limit);
 }

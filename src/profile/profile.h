@@ -12,6 +12,9 @@
 #define UNKNOWN_NAME "[unknown]"
 /* No source gives a deeper stack. */
 #define PROFILE_MAX_DEPTH 4096
+/* With inlined functions. Past this, further callers come without theirs. */
+#define PROFILE_MAX_FRAMES 32768
+#define PROFILE_MAX_INLINE_LEVEL 128
 
 typedef enum binary_id {
 	BINARY_UNKNOWN
@@ -49,8 +52,14 @@ struct binary {
 	string_id name;
 	/* Why it gave no names; empty if it did. */
 	string_id problem;
-	bool kernel;
+	/* What its code's addresses are above their offsets, for reading a debug file without it.
+	 */
+	u64 shift;
+	bool kernel, has_dwarf;
 };
+
+/* All inlined copies of a function are one symbol, at a start that no real one has. */
+#define SYMBOL_INLINED_START UINT64_MAX
 
 /* A function. The same one in a rebuilt binary is the same symbol, unless it has moved. */
 struct symbol {
@@ -60,10 +69,15 @@ struct symbol {
 	bool nameless;
 };
 
-/* A caller's offset is that of its return address minus one, which lies in the call. */
+/*
+ * A caller's offset is that of its return address minus one, which lies in the call. Stacks hold
+ * frames of level zero. The functions that are inlined there hang from them, a level each.
+ */
 struct frame {
-	KEY(u64 offset; binary_id binary; u32 zero;)
+	KEY(u64 offset; binary_id binary; u32 inline_level;)
 	symbol_id symbol;
+	/* The frame of the next level, or FRAME_UNKNOWN. */
+	frame_id inner;
 };
 
 struct stack {
@@ -160,6 +174,9 @@ static inline frame_id profile__frame(struct profile *profile, binary_id binary,
 	return table__intern(&profile->frames, { .binary = binary, .offset = offset });
 }
 
+/* FRAME_UNKNOWN unless the level before is there. */
+frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level);
+
 static inline stack_id profile__stack(struct profile *profile, stack_id parent, frame_id frame)
 {
 	return table__intern(&profile->stacks, { .parent = parent, .frame = frame });
@@ -168,13 +185,20 @@ static inline stack_id profile__stack(struct profile *profile, stack_id parent, 
 /* Adds to the row with the same key. The ledger is the caller's to keep. */
 void profile__add_row(struct profile *profile, struct row row);
 
-/* Writes the innermost frames of a stack, leaf first, and returns how many: 1 to `limit`. */
-size_t profile__unwind(const struct profile *profile, stack_id stack, frame_id *frames,
-		       size_t limit);
+/* Which of a stack's frames count. */
+struct stack_scope {
+	/* How many of the innermost; zero for all. */
+	u32 max_frames;
+	bool no_inlines;
+};
 
-static inline const struct symbol *profile__symbol_of(const struct profile *profile, frame_id frame)
+/* Writes a stack's frames, innermost first, and returns how many: 1 to PROFILE_MAX_FRAMES. */
+size_t profile__unwind(const struct profile *profile, stack_id stack, struct stack_scope scope,
+		       frame_id *frames);
+
+static inline bool profile__is_inlined(const struct profile *profile, symbol_id symbol)
 {
-	return &profile->symbols.at[profile->frames.at[frame].symbol];
+	return profile->symbols.at[symbol].start == SYMBOL_INLINED_START;
 }
 
 static inline const char *profile__symbol_name(const struct profile *profile, symbol_id symbol)

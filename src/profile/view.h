@@ -29,3 +29,9 @@ struct view {
 	enum chain_style chain_style;
 	enum chain_order chain_order;
 };
+
+static inline bool view__uses_inlines(const struct view *view)
+{
+	return !view->filter.scope.no_inlines &&
+	       (view->chain_style != CHAINS_NONE || view->children || view->filter.parent);
+}

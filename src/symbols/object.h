@@ -11,6 +11,7 @@
 
 #include "elf/cfi.h"
 #include "elf/go.h"
+#include "elf/inlines.h"
 
 #define OBJECT_VDSO "[vdso]"
 
@@ -41,6 +42,12 @@ struct object {
 
 /* Takes over `fd`. Without one, `problem` says why. The caller holds the one reference. */
 struct object *object__new(const char *path, int fd, const char *problem);
+/*
+ * The debug file with that build id, to stand for a binary whose code has addresses `shift` above
+ * its file offsets; or NULL.
+ */
+struct object *object__download(const char *path, const char *build_id, u64 shift,
+				struct debuginfod *servers);
 struct object *object__get(struct object *object);
 void object__put(struct object *object);
 DEFINE_OWNED(struct object, object__put)
@@ -70,3 +77,12 @@ struct code_name object__name(struct object *object, u64 offset);
 
 /* False if a call cannot return to this file offset. */
 bool object__may_return_to(struct object *object, u64 offset);
+
+/* Of an object that is loaded: */
+bool object__has_dwarf(const struct object *object);
+/* What its code's addresses are above their file offsets; OBJECT_NO_SHIFT if that varies. */
+#define OBJECT_NO_SHIFT UINT64_MAX
+u64 object__shift(const struct object *object);
+/* False if the answers are not to be trusted. */
+bool object__find_inlines(struct object *object, struct debuginfod *servers,
+			  inline_query_vec *queries);

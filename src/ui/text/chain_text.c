@@ -11,6 +11,13 @@ static const char *node_name(const struct chains *chains, const struct chain_nod
 	return profile__symbol_name(chains->hist->profile, node->symbol);
 }
 
+static void print_name(struct pen *pen, const struct chains *chains, const struct chain_node *node)
+{
+	pen__text(pen, node_name(chains, node), TEXT_UNLIMITED);
+	if (profile__is_inlined(chains->hist->profile, node->symbol))
+		pen__text(pen, " (inlined)", TEXT_UNLIMITED);
+}
+
 static void print_share(struct pen *pen, const struct chains *chains, const struct chain_node *node)
 {
 	double share = chains__share(chains, node);
@@ -90,7 +97,7 @@ static void print_graph(struct pen *pen, const struct chains *chains)
 			pen__format(pen, "%*s---", MARGIN, "");
 			graph.trunk = true;
 		}
-		pen__text(pen, node_name(chains, node), TEXT_UNLIMITED);
+		print_name(pen, chains, node);
 		pen__end_line(pen);
 	}
 	if (chains->nodes.len)
@@ -120,16 +127,16 @@ static void print_whole_chain(struct pen *pen, const struct chains *chains, cons
 	print_share(pen, chains, &(struct chain_node){ .count = nodes[end].ending });
 	for (size_t depth = 0; depth < path.len; depth++) {
 		const struct chain_node *node = &nodes[path.at[path.len - 1 - depth]];
-		OWNED(free)
-		char *name = text__field(node_name(chains, node), folded ? ";" : "", ':');
 
 		if (folded) {
-			pen__text(pen, depth ? ";" : " ", 1);
+			OWNED(free) char *name = text__field(node_name(chains, node), ";", ':');
+
+			pen__format(pen, "%c%s", depth ? ';' : ' ', name);
 		} else {
 			pen__end_line(pen);
 			pen__space(pen, MARGIN + 4);
+			print_name(pen, chains, node);
 		}
-		pen__text(pen, name, TEXT_UNLIMITED);
 	}
 	pen__end_line(pen);
 	if (!folded)
@@ -140,7 +147,7 @@ static void print_whole_chains(struct pen *pen, const struct chains *chains)
 {
 	OWNED(free) u32 *parents = alloc__zeroed(chains->nodes.len, sizeof(u32));
 	CLEANUP(vec__free) u32_vec ends = { 0 };
-	u32 path[PROFILE_MAX_DEPTH];
+	u32 path[PROFILE_MAX_FRAMES];
 
 	for (u32 i = 0; i < chains->nodes.len; i++) {
 		const struct chain_node *node = &chains->nodes.at[i];

@@ -112,6 +112,8 @@ static void print_chains(struct json_writer *writer, entry_id id)
 		*frame = *frame ?: quote(profile__symbol_name(writer->hist->profile, node->symbol));
 		close_down_to(out, &open, node->depth, ",");
 		fprintf(out, "{\"frame\":%s", *frame);
+		if (profile__is_inlined(writer->hist->profile, node->symbol))
+			fputs(",\"inlined\":true", out);
 		print_count(out, node->count);
 		fputs(",\"chains\":[", out);
 		open++;

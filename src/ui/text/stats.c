@@ -82,5 +82,5 @@ void stats__print_cost(FILE *out, const struct capture_status *status)
 	print_amount(out, "  of the time sampled", percent(cpu, status->duration), "% of a core");
 	print_amount(out, "kernel maps and rings",
 		     (double)(cost->map_bytes + status->ring_bytes) / MIB, "MiB");
-	print_amount(out, "peak resident memory, with those", (double)usage.ru_maxrss / KIB, "MiB");
+	print_amount(out, "peak resident memory", (double)usage.ru_maxrss / KIB, "MiB");
 }

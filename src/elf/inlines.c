@@ -1,0 +1,205 @@
+/*
+ * libdw finds a unit by .debug_aranges, which clang leaves out, and searches it anew for each
+ * address. Here each unit that holds any of the addresses is walked once for all of them.
+ */
+#include "elf/inlines.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwelf.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "elf/debug_file.h"
+#include "elf/demangle.h"
+
+#define MAX_NESTING 512
+
+DEFINE_OWNED(Dwarf, dwarf_end)
+
+/* A debugging entry on the way down, and what it lies in. */
+struct scope {
+	Dwarf_Die die;
+	const void *function;
+	size_t inline_depth;
+};
+
+struct range_cursor {
+	Dwarf_Die *die;
+	ptrdiff_t offset;
+	Dwarf_Addr base, end;
+	struct inline_query *next;
+};
+
+bool image__has_dwarf(const struct image *image)
+{
+	struct section section;
+
+	return image__find_section(image, ".debug_info", &section) ||
+	       image__find_section(image, ".zdebug_info", &section);
+}
+
+/* Steps through the queries in the ranges of an entry. Start with only `die` set. */
+static struct inline_query *next_query(struct range_cursor *cursor, const inline_query_vec *queries)
+{
+	Dwarf_Addr start;
+
+	while (!cursor->next || cursor->next == queries->at + queries->len ||
+	       cursor->next->address >= cursor->end) {
+		cursor->offset = dwarf_ranges(cursor->die, cursor->offset, &cursor->base, &start,
+					      &cursor->end);
+		if (cursor->offset <= 0)
+			return NULL;
+		/* Linkers move the code that they discard to address zero or one. */
+		cursor->next = start > 1
+				       ? queries->at + vec__partition_point(query, queries,
+									    query->address < start)
+				       : NULL;
+	}
+	return cursor->next++;
+}
+
+static const char *string_of(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static void visit(struct scope *scope, const inline_query_vec *queries)
+{
+	struct range_cursor cursor = { &scope->die };
+	int tag = dwarf_tag(&scope->die);
+	struct inline_query *query;
+
+	if (tag == DW_TAG_subprogram) {
+		scope->function = scope->die.addr;
+		scope->inline_depth = 0;
+		/* Several units may describe one function, as with templates. The first counts. */
+		while ((query = next_query(&cursor, queries)))
+			query->owner = query->owner ?: scope->function;
+	} else if (tag == DW_TAG_inlined_subroutine && scope->inline_depth++ < INLINES_MAX_DEPTH) {
+		while ((query = next_query(&cursor, queries))) {
+			const char *name = string_of(&scope->die, DW_AT_linkage_name);
+
+			name = name ?: string_of(&scope->die, DW_AT_MIPS_linkage_name);
+			name = name ?: string_of(&scope->die, DW_AT_name);
+			if (name && query->owner && query->owner == scope->function &&
+			    query->names.len + 1 == scope->inline_depth)
+				vec__push(&query->names, demangle(name));
+		}
+	}
+}
+
+static void walk_unit(Dwarf_Die *unit, const inline_query_vec *queries)
+{
+	CLEANUP(vec__free) VEC(struct scope) scopes = { 0 };
+	Dwarf_Die next;
+
+	vec__push(&scopes, { *unit });
+	while (scopes.len) {
+		if (scopes.len == MAX_NESTING || dwarf_child(&vec__last(&scopes).die, &next)) {
+			/* On to the next sibling, here or further out. */
+			while (--scopes.len && dwarf_siblingof(&scopes.at[scopes.len].die, &next))
+				continue;
+			if (!scopes.len)
+				break;
+		}
+
+		struct scope scope = vec__last(&scopes);
+		scope.die = next;
+		visit(&scope, queries);
+		vec__push(&scopes, scope);
+	}
+}
+
+/* libdw opens a split unit's file by itself, and would wait for ever on a FIFO. */
+static bool split_file_is_safe(Dwarf_Die *skeleton, const char *path)
+{
+	const char *name =
+		string_of(skeleton, DW_AT_dwo_name) ?: string_of(skeleton, DW_AT_GNU_dwo_name);
+	struct stat status;
+
+	if (!name)
+		return false;
+
+	OWNED(free)
+	char *directory = alloc__format("%s/", string_of(skeleton, DW_AT_comp_dir) ?: ".");
+	OWNED(free) char *built = path__beside(directory, name);
+	OWNED(free) char *first = path__beside(path, name);
+	OWNED(free) char *second = path__beside(path, built);
+	return (stat(first, &status) || S_ISREG(status.st_mode)) &&
+	       (stat(second, &status) || S_ISREG(status.st_mode));
+}
+
+static void walk_units(Dwarf *dwarf, const char *path, const inline_query_vec *queries)
+{
+	Dwarf_CU *unit = NULL;
+	Dwarf_Die die, split;
+	u8 type;
+
+	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL)) {
+		if (!die.addr || !next_query(&(struct range_cursor){ &die }, queries))
+			continue;
+		if (type != DW_UT_skeleton)
+			walk_unit(&die, queries);
+		else if (split_file_is_safe(&die, path) &&
+			 !dwarf_cu_info(unit, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
+			 split.addr)
+			walk_unit(&split, queries);
+	}
+}
+
+/* libdw reads and inflates every section at once, and half of the bytes are in these. */
+static Dwarf *open_dwarf(const struct image *image)
+{
+	static const char *const unneeded[] = { ".debug_loc",	   ".debug_loclists",
+						".debug_line",	   ".debug_macro",
+						".debug_aranges",  ".debug_frame",
+						".debug_pubnames", ".debug_pubtypes" };
+	struct section section = { 0 };
+
+	while (image && image__next_section(image, &section)) {
+		array__for_each(name, unneeded) {
+			if (strcmp(section.name, *name))
+				continue;
+			section.header.sh_type = SHT_NOBITS;
+			gelf_update_shdr(section.handle, &section.header);
+		}
+	}
+	return image ? dwarf_begin_elf(image->elf, DWARF_C_READ, NULL) : NULL;
+}
+
+static int compare_queries(const void *left, const void *right, void *context __unused_arg)
+{
+	return COMPARE(((const struct inline_query *)left)->address,
+		       ((const struct inline_query *)right)->address);
+}
+
+void inlines__find(const struct image *image, const char *path, struct debuginfod *servers,
+		   inline_query_vec *queries)
+{
+	OWNED(image__close) struct image *own = image__open(dup(image->fd));
+	OWNED(image__close) struct image *shared = NULL;
+	OWNED(dwarf_end) Dwarf *shared_dwarf = NULL;
+	OWNED(dwarf_end) Dwarf *dwarf = open_dwarf(own);
+	const void *build_id;
+	const char *name;
+
+	if (!dwarf)
+		return;
+
+	/* Without the right dwz file, libdw would take any that has its name. */
+	ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &build_id);
+	if (id_size > 0) {
+		OWNED(free) char *id = build_id__text(build_id, id_size);
+
+		shared = debug_file__shared(path, name, id, servers);
+		shared_dwarf = open_dwarf(shared);
+		if (!shared_dwarf)
+			return;
+		dwarf_setalt(dwarf, shared_dwarf);
+	}
+	vec__sort(queries, compare_queries, NULL);
+	walk_units(dwarf, path, queries);
+}

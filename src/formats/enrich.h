@@ -1,0 +1,28 @@
+/*
+ * The names that are too slow to find while sampling: inlined functions, and all that has to be
+ * downloaded. They are added to frames that are already in the profile.
+ */
+#pragma once
+
+#include "elf/debuginfod.h"
+#include "profile/profile.h"
+#include "symbols/object.h"
+
+struct enrichment {
+	bool inlines;
+	/* Or NULL. */
+	struct debuginfod *servers;
+};
+
+/* By binary: what was mapped, or NULL. */
+typedef VEC(struct object *) object_vec;
+
+/*
+ * A binary that has no object is looked for by build id, if there are servers and it had no debug
+ * information before. Returns whether any frame has got another function.
+ */
+bool profile__enrich(struct profile *profile, const object_vec *objects, struct enrichment wanted);
+
+/* The symbol of the function at a file offset of `object`, which stands for `binary`. */
+symbol_id profile__symbol_in(struct profile *profile, binary_id binary, struct object *object,
+			     u64 offset);
