@@ -15,14 +15,26 @@ int bpfprof_sample(struct bpf_perf_event_data *context)
 /*
  * A process that maps code starts a new generation, so that samples from before and after do not
  * share a row. No tracepoint tells of a new mapping, but this one fires inside the system call.
+ *
+ * It also wakes userspace, to open the file before it can be deleted. perf's ring could do that,
+ * but with an interrupt for each record of each process: 7% of a loop of short ones, in a VM.
  */
 SEC("raw_tp/mmap_lock_released")
 int bpfprof_mmap(void)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
+	struct abi_notice notice;
 
-	if (arch__is_mapping_code(task__registers(task)))
-		__sync_fetch_and_add(task__generation(task), 1);
+	if (task->mm && !task->mm->start_code)
+		task__slot(task)->loading = task->tgid;
+	if (!arch__is_mapping_code(task__registers(task)))
+		return 0;
+	__sync_fetch_and_add(&task__slot(task)->generation, 1);
+
+	int pid = task__process_id(task);
+	if (!bpf_ringbuf_query(&notices, BPF_RB_AVAIL_DATA) &&
+	    (config.by_thread || task__is_target(task, pid, pid)))
+		notice__send(&notice, ABI_NOTICE_MAPPED, pid, 0);
 	return 0;
 }
 
@@ -52,6 +64,7 @@ int bpfprof_exec(void)
 	__u64 size = task->mm->arg_end - task->mm->arg_start;
 	int pid = task__process_id(task);
 
+	task__slot(task)->loading = 0;
 	if (!notice || !task__is_target(task, pid, pid))
 		return 0;
 	if (size > sizeof(notice->text))

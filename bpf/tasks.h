@@ -4,25 +4,27 @@
 #include "common.h"
 
 #define MAX_NAMESPACE_DEPTH 32
-#define GENERATION_SLOTS 4096
+#define PROCESS_SLOTS 4096
 
 SHARED_ARRAY(targets, __u64);
 
-/*
- * Counts the times that a process has mapped code. Processes share slots, which is harmless: a
- * needless change only starts a new row.
- */
-__u32 generations[GENERATION_SLOTS];
+/* Processes share these, which is harmless: a needless change of generation only starts a row. */
+static struct process_slot {
+	/* Counts the times that code was mapped. */
+	__u32 generation;
+	/* The process whose exec is loading a new program, if any. */
+	int loading;
+} process_slots[PROCESS_SLOTS];
 
-static __always_inline __u32 *task__generation(struct task_struct *task)
+static __always_inline struct process_slot *task__slot(struct task_struct *task)
 {
-	return &generations[(__u32)task->tgid % GENERATION_SLOTS];
+	return &process_slots[(__u32)task->tgid % PROCESS_SLOTS];
 }
 
 /* A hash that changes whenever an address of the task may have changed its meaning. */
 static __always_inline __u64 task__space(struct task_struct *task)
 {
-	__u64 hash = hash__add(config.seed, (__u64)task->tgid << 32 | *task__generation(task));
+	__u64 hash = hash__add(config.seed, (__u64)task->tgid << 32 | task__slot(task)->generation);
 
 	return hash__add(hash__add(hash, task->group_leader->start_time), task->self_exec_id);
 }
@@ -90,5 +92,8 @@ static __always_inline bool task__has_user_side(struct task_struct *task)
 {
 	struct mm_struct *mm = task->mm;
 
-	return !(task->flags & PF_KTHREAD) && mm && mm->start_code && task__registers(task)->ip;
+	if (task->flags & PF_KTHREAD || !mm || !mm->start_code || !task__registers(task)->ip)
+		return false;
+	return task__slot(task)->loading != task->tgid ||
+	       !BPF_CORE_READ_BITFIELD_PROBED(task, in_execve);
 }

@@ -155,6 +155,8 @@ struct abi_page {
 enum abi_notice_kind {
 	/* A shard is half full. */
 	ABI_NOTICE_FILLING,
+	/* A target has mapped code, and perf's ring says what. */
+	ABI_NOTICE_MAPPED,
 	/* A process has called exec. The text is its arguments, each ended by a NUL. */
 	ABI_NOTICE_ARGUMENTS,
 	/* The text is the name of a module that is being loaded. */

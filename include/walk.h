@@ -79,7 +79,7 @@ WALK_INLINE void walk__start(struct walk *walk, const struct arch_saved_register
 			     __u64 first_sp)
 {
 	arch__load_registers(walk->at.registers, saved);
-	walk->at.pc = saved->ip;
+	walk->at.pc = arch__place(saved);
 	walk->at.first_sp = first_sp;
 	walk->at.frames = 0;
 	walk->at.known = ARCH_ALL_REGISTERS;

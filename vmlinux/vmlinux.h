@@ -42,6 +42,7 @@ struct thread_struct {
 
 struct task_struct {
 	unsigned int flags;
+	unsigned int in_execve : 1;
 	int pid;
 	int tgid;
 	struct mm_struct *mm;

@@ -45,6 +45,19 @@ static inline __u8 arch__word_size(const struct arch_saved_registers *saved)
 	return saved->cs == ARCH_USER32_CS ? 4 : 8;
 }
 
+/* `syscall` leaves its return address in rcx; exec and signals change only the instruction pointer.
+ */
+static inline bool arch__is_after_syscall(const struct arch_saved_registers *saved)
+{
+	return (__s64)saved->syscall >= 0 && saved->cx == saved->ip;
+}
+
+/* Where the task is. A system call that never returns may be the last instruction of a function. */
+static inline __u64 arch__place(const struct arch_saved_registers *saved)
+{
+	return saved->ip - arch__is_after_syscall(saved);
+}
+
 static inline void arch__load_registers(__u64 *to, const struct arch_saved_registers *saved)
 {
 	to[ARCH_RAX] = saved->ax;

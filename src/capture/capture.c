@@ -153,8 +153,7 @@ void capture__finish(struct capture *capture)
 
 	if (capture->sampler.probe)
 		status->cost = probe__cost(capture->sampler.probe);
-	vec__for_each(events, &capture->sampler.cpus)
-		status->ring_bytes += events->ring_size;
+	status->ring_bytes = sampler__ring_bytes(&capture->sampler);
 }
 
 void capture__free(struct capture *capture)

@@ -123,13 +123,6 @@ static void *collector__run(void *context)
 	return NULL;
 }
 
-static bool collector__watch(struct collector *collector, int fd)
-{
-	struct epoll_event event = { .events = EPOLLIN, .data.fd = fd };
-
-	return !epoll_ctl(collector->poller, EPOLL_CTL_ADD, fd, &event);
-}
-
 static void collector__free(struct collector *collector)
 {
 	fd__close(&collector->cancel);
@@ -149,16 +142,16 @@ struct error *collector__start(struct sampler *sampler, struct command *command,
 		.cancel = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
 		.poller = epoll_create1(EPOLL_CLOEXEC), .begin = clock__now() + schedule.delay,
 		.finish = NEVER, .drain = NEVER, .check = sampler->targets->tasks.len ? 0 : NEVER);
-	bool watching =
-		collector__watch(collector, signals) &&
-		collector__watch(collector, collector->cancel) &&
-		collector__watch(collector, probe__ring_fd(sampler->probe, PROBE_NOTICES)) &&
-		collector__watch(collector, probe__ring_fd(sampler->probe, PROBE_SPILLS));
+	CLEANUP(vec__free) u32_vec fds = { 0 };
 
-	vec__for_each(events, &sampler->cpus)
-		watching = watching && collector__watch(collector, events->tracker);
-	if (!watching)
-		return error__new("cannot wait for the kernel's events: %m");
+	vec__push(&fds, signals);
+	vec__push(&fds, collector->cancel);
+	sampler__descriptors(sampler, &fds);
+	vec__for_each(fd, &fds) {
+		if (epoll_ctl(collector->poller, EPOLL_CTL_ADD, *fd,
+			      &(struct epoll_event){ EPOLLIN, .data.fd = *fd }))
+			return error__new("cannot wait for the kernel's events: %m");
+	}
 
 	if (!schedule.delay)
 		collector__begin(collector);

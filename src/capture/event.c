@@ -125,9 +125,12 @@ static int open_sampler(const struct event_spec *event, u32 cpu)
 			.exclude_user = event->kernel_only,
 			.exclude_kernel = event->user_only,
 			.precise_ip = precision,
-			/* Else a precise event has no stacks, and its samples come in batches. */
+			/* Else a precise event has no stacks. */
 			.sample_type = precision ? PERF_SAMPLE_CALLCHAIN : 0,
-			.wakeup_events = precision ? 1 : 0,
+			/* For news of throttling. It also stops PEBS from batching samples past us.
+			 */
+			.watermark = 1,
+			.wakeup_watermark = 1,
 		},
 		cpu);
 }
@@ -160,7 +163,7 @@ struct error *event__open(const struct event_spec *event, u32 cpu, int *fd)
 		event->name, event->precision ? "precise " : "");
 }
 
-struct error *event__open_tracker(u32 cpu, int *fd)
+struct error *event__open_tracker(u32 cpu, u32 watermark, int *fd)
 {
 	*fd = open_on_cpu(
 		(struct perf_event_attr){
@@ -172,9 +175,8 @@ struct error *event__open_tracker(u32 cpu, int *fd)
 			.comm_exec = 1,
 			.task = 1,
 			.ksymbol = 1,
-			/* A mapped file must be opened before it can be deleted. */
 			.watermark = 1,
-			.wakeup_watermark = 1,
+			.wakeup_watermark = watermark,
 		},
 		cpu);
 	return *fd < 0 ? open_failure("the event that tracks mappings", cpu) : NULL;

@@ -38,5 +38,5 @@ u64 event__max_rate(void);
 
 /* Opens it, disabled, for all that runs on a CPU. */
 __must_check struct error *event__open(const struct event_spec *event, u32 cpu, int *fd);
-/* Opens an event that samples nothing, and reports tasks and mappings from now on. */
-__must_check struct error *event__open_tracker(u32 cpu, int *fd);
+/* Opens an event that reports tasks and mappings, and wakes us after `watermark` bytes of that. */
+__must_check struct error *event__open_tracker(u32 cpu, u32 watermark, int *fd);

@@ -3,83 +3,60 @@
 #include "base/clock.h"
 #include "capture/procfs.h"
 
-static void sampler__note(void *context, const struct change *change)
-{
-	struct sampler *sampler = context;
-	struct change kept = *change;
-
-	if (change->kind == CHANGE_MAP)
-		kept.object = registry__open(sampler->registry, change);
-	kept.text = change->text && !kept.object ? alloc__string(change->text) : NULL;
-	vec__push(&sampler->changes, kept);
-}
-
-static void sampler__scan(struct sampler *sampler)
-{
-	CLEANUP(vec__free) u32_vec pids = { 0 };
-
-	procfs__list_processes(&pids);
-	vec__for_each(pid, &pids) {
-		if (targets__include(sampler->targets, *pid))
-			procfs__describe(*pid, sampler__note, sampler);
-	}
-}
-
 struct error *sampler__open(struct sampler *sampler, const struct event_spec *event,
 			    struct targets *targets, struct probe_options options)
 {
-	size_t ring_size = targets->online_cpus.len <= 32 ? 512 * KIB : 128 * KIB;
-
-	*sampler =
-		(struct sampler){ .event = event, .targets = targets, .registry = registry__new() };
-	/* A target may map its code on a CPU that is not sampled. */
-	vec__for_each(cpu, &targets->online_cpus) {
-		bool sampled = u32_vec__has(&targets->sampled_cpus, *cpu);
-
+	*sampler = (struct sampler){ .targets = targets };
+	vec__for_each(cpu, &targets->sampled_cpus) {
 		vec__extend_to(&sampler->cpus, sampler->cpus.len + 1);
-		TRY(cpu_events__open(&vec__last(&sampler->cpus), *cpu, sampled ? event : NULL,
-				     ring_size));
+		TRY(cpu_sampler__open(&vec__last(&sampler->cpus), *cpu, event));
 	}
 
 	options.config = targets->config;
 	options.cpus = vec__last(&targets->sampled_cpus) + 1;
 	options.rate = event__rate(event);
 	TRY(probe__load(&options, &sampler->probe));
-	vec__for_each(events, &sampler->cpus) {
-		if (events->sampler >= 0)
-			TRY(probe__handle(sampler->probe, events->sampler));
-	}
-
+	vec__for_each(cpu, &sampler->cpus)
+		TRY(probe__handle(sampler->probe, cpu->ring.fd));
 	targets__mark(targets, sampler->probe);
-	/* What happened while we loaded is old news, and may have filled the rings. */
-	vec__for_each(events, &sampler->cpus)
-		cpu_events__take(events, &sampler->records);
-	if (!targets->config.command_pid)
-		sampler__scan(sampler);
-	return NULL;
+	return tracker__open(&sampler->tracker, targets);
 }
 
 void sampler__close(struct sampler *sampler)
 {
-	vec__for_each(events, &sampler->cpus)
-		cpu_events__close(events);
+	vec__for_each(cpu, &sampler->cpus)
+		cpu_sampler__close(cpu);
 	vec__free(&sampler->cpus);
+	tracker__close(&sampler->tracker);
 	probe__free(sampler->probe);
-	changes__free(&sampler->changes);
 	spill_assembler__free(&sampler->spills);
-	registry__free(sampler->registry);
-	vec__free(&sampler->records);
+}
+
+void sampler__descriptors(const struct sampler *sampler, u32_vec *fds)
+{
+	for (enum probe_ring ring = 0; ring < PROBE_RINGS; ring++)
+		vec__push(fds, probe__ring_fd(sampler->probe, ring));
+	vec__for_each(cpu, &sampler->cpus)
+		vec__push(fds, cpu->ring.fd);
+	vec__for_each(ring, &sampler->tracker.rings)
+		vec__push(fds, ring->fd);
+}
+
+size_t sampler__ring_bytes(const struct sampler *sampler)
+{
+	size_t bytes = 0;
+
+	vec__for_each(cpu, &sampler->cpus)
+		bytes += cpu->ring.size;
+	vec__for_each(ring, &sampler->tracker.rings)
+		bytes += ring->size;
+	return bytes;
 }
 
 void sampler__enable(struct sampler *sampler, bool on)
 {
-	vec__for_each(events, &sampler->cpus)
-		cpu_events__enable(events, on);
-}
-
-static void sampler__take_spill(void *assembler, const void *message, size_t size)
-{
-	spill_assembler__take(assembler, message, size);
+	vec__for_each(cpu, &sampler->cpus)
+		cpu_sampler__enable(cpu, on);
 }
 
 static void sampler__take_notice(void *context, const void *message, size_t size)
@@ -87,126 +64,42 @@ static void sampler__take_notice(void *context, const void *message, size_t size
 	const struct abi_notice *notice = message;
 	const char *bytes = (const char *)(notice + 1);
 	struct sampler *sampler = context;
-
-	size -= sizeof(*notice);
-	if (notice->kind == ABI_NOTICE_FILLING) {
-		sampler->filling = true;
-		return;
-	}
-
 	bool module = notice->kind == ABI_NOTICE_MODULE;
+
+	sampler->filling |= notice->kind == ABI_NOTICE_FILLING;
+	if (!module && notice->kind != ABI_NOTICE_ARGUMENTS)
+		return;
+	size -= sizeof(*notice);
+
 	OWNED(free) char *text = module ? alloc__prefix(bytes, size) : join_arguments(bytes, size);
-	sampler__note(sampler, &(struct change){ .kind = module ? CHANGE_MODULE : CHANGE_ARGUMENTS,
-						 .pid = notice->pid,
-						 .time = notice->time,
-						 .text = text });
-}
-
-/*
- * The kernel throttles an event after so many interrupts without a tick. An idle CPU has no ticks,
- * so a clock is throttled there at any rate, and would miss the start of whatever runs next. That
- * throttle is lifted at once; one that protects the machine is left alone, and counted.
- */
-static void sampler__throttle(struct sampler *sampler, struct cpu_events *events,
-			      const struct perf_record *record)
-{
-	const struct change *at = &record->change;
-	u64 rate = event__rate(sampler->event);
-
-	if (record->type == PERF_RECORD_THROTTLE) {
-		events->throttled_since =
-			at->pid && targets__include(sampler->targets, at->pid) ? at->time : 0;
-		if (event__is_clock(sampler->event) && rate <= event__max_rate() / 2)
-			cpu_events__unthrottle(events, event__fixed_period(sampler->event));
-	} else if (events->throttled_since) {
-		/* Without a known rate, all that is sure is that one sample was on its way. */
-		sampler->ledger.counts[LEDGER_THROTTLED] +=
-			rate ? (at->time - events->throttled_since) * rate / SECOND : 1;
-		events->throttled_since = 0;
-	}
-}
-
-static bool sampler__wants(const struct sampler *sampler, const struct change *change)
-{
-	if (change->kind == CHANGE_KERNEL_CODE_ADDED || change->kind == CHANGE_KERNEL_CODE_REMOVED)
-		return true;
-	/* perf tells of a fork a moment before our hook marks the child. */
-	if (change->kind == CHANGE_FORK && targets__include(sampler->targets, change->parent_pid))
-		return true;
-	/* Tasks outside our pid namespace have pid zero. */
-	return change->pid && targets__include(sampler->targets, change->pid);
-}
-
-/* False if records were lost. */
-static bool sampler__read_ring(struct sampler *sampler, struct cpu_events *events)
-{
-	bool whole = cpu_events__take(events, &sampler->records);
-	struct cursor in = cursor__over(sampler->records.at, sampler->records.len);
-	struct perf_record record;
-	u64 lost_since = 0, last_time = 0;
-
-	while (cursor__left(&in) && perf_record__next(&in, &record)) {
-		if (record.is_change && sampler__wants(sampler, &record.change))
-			sampler__note(sampler, &record.change);
-		else if (record.type == PERF_RECORD_THROTTLE ||
-			 record.type == PERF_RECORD_UNTHROTTLE)
-			sampler__throttle(sampler, events, &record);
-		else if (record.type == PERF_RECORD_LOST)
-			lost_since = lost_since ?: last_time;
-		last_time = record.change.time;
-	}
-	/* The kernel owns up to a loss only in front of its next record, which may be long in
-	 * coming. */
-	if (!whole)
-		sampler__note(sampler, &(struct change){ .kind = CHANGE_LOST,
-							 .time = (lost_since ?: last_time) + 1 });
-	return whole;
+	tracker__note(&sampler->tracker,
+		      &(struct change){ .kind = module ? CHANGE_MODULE : CHANGE_ARGUMENTS,
+					.pid = notice->pid,
+					.time = notice->time,
+					.text = text });
 }
 
 void sampler__listen(struct sampler *sampler)
 {
-	bool whole = true;
-
+	/* Notices first: one that is waiting stands for all the mappings that come after it. */
 	probe__read_ring(sampler->probe, PROBE_NOTICES, sampler__take_notice, sampler);
-	vec__for_each(events, &sampler->cpus)
-		whole &= sampler__read_ring(sampler, events);
-	if (!whole) {
-		sampler->ledger.counts[LEDGER_LOST_MAPPINGS]++;
-		sampler__scan(sampler);
-	}
+	tracker__listen(&sampler->tracker);
+	vec__for_each(cpu, &sampler->cpus)
+		sampler->ledger.counts[LEDGER_THROTTLED] +=
+			cpu_sampler__throttled(cpu, sampler->targets);
 }
 
-/* How many more samples the events' own counts call for than the handler has seen. */
-static u64 sampler__unsampled(const struct sampler *sampler, const struct ledger *total)
+static void take_spill(void *assembler, const void *message, size_t size)
 {
-	const struct event_spec *event = sampler->event;
-	u64 period = event__fixed_period(event), due = 0;
-	u64 seen = total->counts[LEDGER_RUNS] + total->counts[LEDGER_THROTTLED] +
-		   total->counts[LEDGER_UNSAMPLED];
-
-	/* A clock runs on in the mode that it does not sample. */
-	if (!period || (event__is_clock(event) && (event->user_only || event->kernel_only)))
-		return 0;
-	vec__for_each(events, &sampler->cpus)
-		due += events->count / period;
-	return due > seen ? due - seen : 0;
-}
-
-static int compare_times(const void *left, const void *right, void *context __unused_arg)
-{
-	return COMPARE(((const struct change *)left)->time, ((const struct change *)right)->time);
+	spill_assembler__take(assembler, message, size);
 }
 
 static void sampler__read_spills(struct sampler *sampler)
 {
-	probe__read_ring(sampler->probe, PROBE_SPILLS, sampler__take_spill, &sampler->spills);
+	probe__read_ring(sampler->probe, PROBE_SPILLS, take_spill, &sampler->spills);
 }
 
-/*
- * Hands over the spills that have been read, and the changes from before now. Whatever caused one
- * of those was in its ring before it happened, and so is read here too; a later change might
- * overtake its cause on another CPU.
- */
+/* Hands over the spills that have been read, and the changes up to now. */
 static void sampler__hand_over(struct sampler *sampler, struct batch *batch)
 {
 	u64 now = clock__now();
@@ -220,13 +113,7 @@ static void sampler__hand_over(struct sampler *sampler, struct batch *batch)
 	sampler->ledger.counts[LEDGER_SPILLED] += batch->spills.len;
 
 	sampler__listen(sampler);
-	vec__sort(&sampler->changes, compare_times, NULL);
-
-	size_t ready = vec__partition_point(change, &sampler->changes, change->time <= now);
-	if (ready) {
-		vec__append(&batch->changes, sampler->changes.at, ready);
-		vec__remove(&sampler->changes, 0, ready);
-	}
+	tracker__hand_over(&sampler->tracker, now, &batch->changes);
 }
 
 struct batch *sampler__spills(struct sampler *sampler)
@@ -240,35 +127,44 @@ struct batch *sampler__spills(struct sampler *sampler)
 	return batch;
 }
 
+/* Closes the ledger of a drain. `due` is what the events' own counts call for since the start. */
+static struct ledger sampler__balance(struct sampler *sampler, u64 due)
+{
+	struct ledger ledger = sampler->ledger;
+	const u64 *total = sampler->total.counts;
+	u64 *counts = ledger.counts;
+	u64 seen = total[LEDGER_RUNS] + total[LEDGER_THROTTLED] + total[LEDGER_UNSAMPLED] +
+		   counts[LEDGER_RUNS] + counts[LEDGER_THROTTLED];
+
+	counts[LEDGER_UNSAMPLED] = due - MIN(due, seen);
+	counts[LEDGER_LOST_MAPPINGS] = sampler->tracker.losses - total[LEDGER_LOST_MAPPINGS];
+	ledger__add(&sampler->total, &ledger);
+	sampler->ledger = (struct ledger){ 0 };
+	return ledger;
+}
+
 struct batch *sampler__drain(struct sampler *sampler, u64 since)
 {
 	struct batch *batch =
 		NEW(struct batch, .is_drain = true, .start = since, .end = clock__now());
-	u64 *counts = sampler->ledger.counts;
+	u64 *counts = sampler->ledger.counts, due = 0;
 
 	sampler->filling = false;
-	vec__for_each(events, &sampler->cpus) {
-		if (events->sampler < 0)
-			continue;
+	vec__for_each(cpu, &sampler->cpus) {
 		/* Before the drain, so that no sample is due that has yet to be taken. */
-		events->count = cpu_events__count(events);
+		due += cpu_sampler__due(cpu);
 
-		struct drained drained = probe__drain(sampler->probe, events->cpu);
+		struct drained drained = probe__drain(sampler->probe, cpu->cpu);
 		counts[LEDGER_RUNS] += drained.runs - drained.spilled;
 		counts[LEDGER_FILTERED] += drained.filtered;
 		counts[LEDGER_NO_ROOM] += drained.no_room;
 		batch->bytes += drained.log.len * sizeof(u64);
 		if (drained.log.len)
-			vec__push(&batch->logs, { events->cpu, drained.log });
+			vec__push(&batch->logs, { cpu->cpu, drained.log });
 	}
 	sampler__read_spills(sampler);
 	sampler__hand_over(sampler, batch);
-	registry__sweep(sampler->registry, batch->end);
-
-	batch->ledger = sampler->ledger;
-	sampler->ledger = (struct ledger){ 0 };
-	ledger__add(&sampler->total, &batch->ledger);
-	batch->ledger.counts[LEDGER_UNSAMPLED] = sampler__unsampled(sampler, &sampler->total);
-	sampler->total.counts[LEDGER_UNSAMPLED] += batch->ledger.counts[LEDGER_UNSAMPLED];
+	registry__sweep(sampler->tracker.registry, batch->end);
+	batch->ledger = sampler__balance(sampler, due);
 	return batch;
 }

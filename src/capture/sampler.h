@@ -4,28 +4,19 @@
  */
 #pragma once
 
-#include "capture/batch.h"
-#include "capture/cpu_events.h"
-#include "capture/targets.h"
-#include "symbols/registry.h"
+#include "capture/cpu_sampler.h"
+#include "capture/tracker.h"
 
 struct sampler {
-	const struct event_spec *event;
 	struct targets *targets;
 	struct probe *probe;
-	VEC(struct cpu_events) cpus;
-	struct registry *registry;
-
+	VEC(struct cpu_sampler) cpus;
+	struct tracker tracker;
+	struct spill_assembler spills;
 	/* The kernel has asked for a drain before its time. */
 	bool filling;
-
-	/* What has been heard, but is not in a batch yet. */
-	change_vec changes;
-	struct spill_assembler spills;
-	struct ledger ledger;
-	/* All that the batches so far have said. */
-	struct ledger total;
-	byte_vec records;
+	/* Since the last drain, and before it. */
+	struct ledger ledger, total;
 };
 
 /*
@@ -35,6 +26,11 @@ struct sampler {
 __must_check struct error *sampler__open(struct sampler *sampler, const struct event_spec *event,
 					 struct targets *targets, struct probe_options options);
 void sampler__close(struct sampler *sampler);
+
+/* Appends the descriptors that become readable when there is something to listen to. */
+void sampler__descriptors(const struct sampler *sampler, u32_vec *fds);
+/* The kernel's memory that it holds. */
+size_t sampler__ring_bytes(const struct sampler *sampler);
 
 void sampler__enable(struct sampler *sampler, bool on);
 /* Takes in what the kernel has said since the last call. */

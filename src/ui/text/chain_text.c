@@ -23,7 +23,7 @@ static void print_share(struct pen *pen, const struct chains *chains, const stru
 	double share = chains__share(chains, node);
 	char text[32];
 
-	snprintf(text, sizeof(text), "%.*f%%", share < 99.995 ? 2 : 1, share);
+	snprintf(text, sizeof(text), "%.2f%%", share);
 	pen__share(pen, text, share);
 }
 
@@ -71,10 +71,9 @@ static void graph__start_branch(struct graph *graph, const struct chains *chains
 	pen__end_line(pen);
 	graph__indent(graph, level, level + 1);
 
-	size_t start = pen->used + pen->spaces;
 	pen__format(pen, "%c--", node->last ? ' ' : '|');
 	print_share(pen, chains, node);
-	pen__text(pen, pen->used - start > BRANCH_WIDTH - 3 ? "--" : "---", TEXT_UNLIMITED);
+	pen__text(pen, "--", TEXT_UNLIMITED);
 	vec__push(&graph->rails, { node->depth, !node->last });
 }
 

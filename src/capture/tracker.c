@@ -1,0 +1,115 @@
+#include "capture/tracker.h"
+
+#include "capture/event.h"
+#include "capture/procfs.h"
+#include "formats/perf_record.h"
+
+void tracker__note(void *context, const struct change *change)
+{
+	struct tracker *tracker = context;
+	struct change kept = *change;
+
+	if (change->kind == CHANGE_MAP)
+		kept.object = registry__open(tracker->registry, change);
+	kept.text = change->text && !kept.object ? alloc__string(change->text) : NULL;
+	vec__push(&tracker->changes, kept);
+}
+
+static void tracker__scan(struct tracker *tracker)
+{
+	CLEANUP(vec__free) u32_vec pids = { 0 };
+
+	procfs__list_processes(&pids);
+	vec__for_each(pid, &pids) {
+		if (targets__include(tracker->targets, *pid))
+			procfs__describe(*pid, tracker__note, tracker);
+	}
+}
+
+struct error *tracker__open(struct tracker *tracker, const struct targets *targets)
+{
+	size_t ring_size = targets->online_cpus.len <= 32 ? 512 * KIB : 128 * KIB;
+
+	*tracker = (struct tracker){ .targets = targets, .registry = registry__new() };
+	vec__for_each(cpu, &targets->online_cpus) {
+		vec__extend_to(&tracker->rings, tracker->rings.len + 1);
+		TRY(event__open_tracker(*cpu, ring_size / 8, &vec__last(&tracker->rings).fd));
+		TRY(perf_ring__map(&vec__last(&tracker->rings), ring_size));
+	}
+	/* A command has nothing yet that it will keep. */
+	if (!targets->config.command_pid)
+		tracker__scan(tracker);
+	return NULL;
+}
+
+void tracker__close(struct tracker *tracker)
+{
+	vec__for_each(ring, &tracker->rings)
+		perf_ring__close(ring);
+	vec__free(&tracker->rings);
+	changes__free(&tracker->changes);
+	registry__free(tracker->registry);
+	vec__free(&tracker->records);
+}
+
+static bool tracker__wants(const struct tracker *tracker, const struct change *change)
+{
+	if (change->kind == CHANGE_KERNEL_CODE_ADDED || change->kind == CHANGE_KERNEL_CODE_REMOVED)
+		return true;
+	/* perf tells of a fork a moment before our hook marks the child. */
+	if (change->kind == CHANGE_FORK && targets__include(tracker->targets, change->parent_pid))
+		return true;
+	/* Tasks outside our pid namespace have pid zero. */
+	return change->pid && targets__include(tracker->targets, change->pid);
+}
+
+/* False if records were lost. */
+static bool tracker__read_ring(struct tracker *tracker, struct perf_ring *ring)
+{
+	bool whole = perf_ring__take(ring, &tracker->records);
+	struct cursor in = cursor__over(tracker->records.at, tracker->records.len);
+	u64 lost_since = 0, last_time = 0;
+	struct perf_record record;
+
+	while (perf_record__next(&in, &record)) {
+		if (record.is_change && tracker__wants(tracker, &record.change))
+			tracker__note(tracker, &record.change);
+		else if (record.type == PERF_RECORD_LOST)
+			lost_since = lost_since ?: last_time;
+		last_time = record.change.time;
+	}
+	/* The kernel owns up to a loss only in front of its next record, which may be long in
+	 * coming. */
+	if (!whole)
+		tracker__note(tracker, &(struct change){ .kind = CHANGE_LOST,
+							 .time = (lost_since ?: last_time) + 1 });
+	return whole;
+}
+
+void tracker__listen(struct tracker *tracker)
+{
+	bool whole = true;
+
+	vec__for_each(ring, &tracker->rings)
+		whole &= tracker__read_ring(tracker, ring);
+	if (!whole) {
+		tracker->losses++;
+		tracker__scan(tracker);
+	}
+}
+
+static int compare_times(const void *left, const void *right, void *context __unused_arg)
+{
+	return COMPARE(((const struct change *)left)->time, ((const struct change *)right)->time);
+}
+
+void tracker__hand_over(struct tracker *tracker, u64 time, change_vec *changes)
+{
+	vec__sort(&tracker->changes, compare_times, NULL);
+
+	size_t ready = vec__partition_point(change, &tracker->changes, change->time <= time);
+	if (ready) {
+		vec__append(changes, tracker->changes.at, ready);
+		vec__remove(&tracker->changes, 0, ready);
+	}
+}
