@@ -40,7 +40,7 @@ BUILD_PACKAGES := gcc libc6-dev clang bpftool libbpf-dev libelf-dev libdw-dev zl
 TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ gcc-multilib lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio
 LINT_PACKAGES := clang-format clang-tidy shellcheck
-BENCH_PACKAGES := linux-perf bpftrace hyperfine time python3 sqlite3 perl zstd
+BENCH_PACKAGES := linux-perf bpftrace hyperfine time python3 sqlite3 perl
 
 ifneq ($(V),1)
 show = @printf '  %-6s %s\n' '$(1)' '$@';
@@ -104,12 +104,12 @@ lint: $(TIDY) | $(AFTER_DEPS)
 format:
 	clang-format -i $(C_FILES)
 
-$(BUILD)/bench/%: bench/%.c $(LIBRARY)
+$(BUILD)/bench/%: bench/%.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(call show,CC)$(CC) $(ALL_CFLAGS) -o $@ $^ $(LDLIBS)
+	$(call show,CC)$(CC) $(ALL_CFLAGS) -fno-omit-frame-pointer -o $@ $< -Wl,--as-needed -lbpf
 
 bench: $(BUILD)/bpfprof $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
-	BUILD=$(BUILD) bench/run.sh
+	BUILD=$(BUILD) bench/run.sh $(PARTS)
 
 clean:
 	rm -rf $(BUILD)
