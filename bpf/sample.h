@@ -100,7 +100,8 @@ static __always_inline __u32 describe(struct bpf_perf_event_data *context, struc
 
 	cpu->end = WALK_COMPLETE;
 	stack = shard__at(shard, end, ABI_WORDS(*stack) + WALK_MAX_FRAMES);
-	if (stack && task__has_user_side(task) && user_stack(stack, cpu, task)) {
+	if (stack && task__has_user_side(task)) {
+		user_stack(stack, cpu, task);
 		/* A precise event's address names the leaf; the walk starts from the registers. */
 		sample->user_ip = sample->user_ip ?: arch__place(task__registers(task));
 		row->user_stack = end;

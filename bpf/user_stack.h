@@ -12,75 +12,108 @@ static __always_inline struct walk_index tables__index(void)
 	return (struct walk_index){ array__at(&tables, 0), config.heap_words - 1 };
 }
 
-__noinline __u64 tables__rule(__u32 space_position, __u64 address)
+static __always_inline struct abi_cpu *this_cpu(void)
+{
+	return array__at(&cpus, bpf_get_smp_processor_id());
+}
+
+__noinline __u64 tables__rule(__u64 address)
 {
 	struct walk_index index = tables__index();
+	struct abi_cpu *cpu = this_cpu();
 
-	if (!index.tables || !space_position)
+	if (!index.tables || !cpu)
 		return RULE_OF_KIND(RULE_NOT_LOADED).bits;
-	return walk_index__rule(index, space_position, address).bits;
+	if (!cpu->space_position)
+		cpu->space_position =
+			walk_index__space(index, bpf_get_current_task_btf()->tgid, cpu->space);
+	if (!cpu->space_position)
+		return RULE_OF_KIND(RULE_NOT_LOADED).bits;
+	return walk_index__rule(index, cpu->space_position, address).bits;
 }
 
 static __always_inline struct walk_rule cached_rule(struct abi_cpu *cpu, __u64 address)
 {
 	__u64 key = address + cpu->space;
-	struct abi_cached_rule *cached = &cpu->cache[(key * HASH_FACTOR >> 40) % ABI_CACHED_RULES];
+	struct abi_cached_rule *cached =
+		&cpu->cache[(key ^ key / ABI_CACHED_RULES) % ABI_CACHED_RULES];
 
-	if (cached->key == key)
+	if (!walk__seldom(cached->key != key))
 		return cached->rule;
 
-	struct walk_rule rule = { .bits = tables__rule(cpu->space_position, address) };
-	/* The sampled address is seldom seen twice, and would only push out a caller's. */
-	if (rule.kind < RULE_NOT_CODE && cpu->walk.at.frames)
+	struct walk_rule rule = { .bits = tables__rule(address) };
+	if (rule.kind < RULE_NOT_CODE)
 		*cached = (struct abi_cached_rule){ key, rule };
 	return rule;
 }
 
-__noinline int read_window(__u32 size, __u64 address)
+static __always_inline bool read_user(void *unused, void *to, __u32 size, __u64 address)
 {
-	struct abi_cpu *cpu = array__at(&cpus, bpf_get_smp_processor_id());
-
-	return cpu && size <= WALK_WINDOW &&
-	       !bpf_probe_read_user(cpu->walk.window, size, (const void *)address);
+	return !bpf_probe_read_user(to, size, (const void *)address);
 }
 
-static __always_inline bool read_user(void *unused, void *window, __u32 size, __u64 address)
+__noinline int user_fill(__u64 start, __u64 end)
 {
-	return read_window(size, address);
+	struct abi_cpu *cpu = this_cpu();
+
+	return cpu && walk_window__fill(&cpu->walk.window, read_user, NULL, start, end);
+}
+
+static __always_inline bool fill(void *unused, __u64 start, __u64 end)
+{
+	return user_fill(start, end);
+}
+
+static __always_inline struct walker cpu__walker(struct abi_cpu *cpu)
+{
+	return (struct walker){ &cpu->walk, fill, NULL };
+}
+
+__noinline int user_leave(__u64 rule)
+{
+	struct abi_cpu *cpu = this_cpu();
+
+	return cpu ? walker__leave(cpu__walker(cpu), (struct walk_rule){ .bits = rule })
+		   : WALK_UNREADABLE;
+}
+
+static __always_inline enum walk_end leave(void *unused, struct walk_rule rule)
+{
+	return user_leave(rule.bits);
 }
 
 struct user_job {
 	struct abi_cpu *cpu;
-	struct abi_stack *stack;
+	__u64 *frames;
 };
 
 static long user_step(__u32 unused, struct user_job *job)
 {
 	struct abi_cpu *cpu = job->cpu;
-	struct walk *walk = &cpu->walk;
-	struct walk_rule rule = cached_rule(cpu, walk__address(walk));
+	struct walk_rule rule = cached_rule(cpu, walk__address(&cpu->walk));
+	enum walk_end end = walker__step(cpu__walker(cpu), leave, rule, job->frames);
 
-	if (walk->at.frames)
-		cpu->hash = hash__add(cpu->hash, walk->at.pc);
-	cpu->end = walk__step(walk, read_user, NULL, rule, job->stack->callers);
-	return cpu->end != WALK_GOES_ON;
+	if (walk__seldom(end != WALK_GOES_ON)) {
+		cpu->end = end;
+		return 1;
+	}
+	cpu->hash = hash__add(cpu->hash, cpu->walk.at.pc);
+	return 0;
 }
 
 /* The id of the stack includes its address space, so userspace translates each record only once. */
-static __always_inline bool user_stack(struct abi_stack *stack, struct abi_cpu *cpu,
+static __always_inline void user_stack(struct abi_stack *stack, struct abi_cpu *cpu,
 				       struct task_struct *task)
 {
-	struct user_job job = { cpu, stack };
-	struct walk_index index = tables__index();
+	/* The sampled address is not part of the record: it lands on the header, which comes last.
+	 */
+	struct user_job job = { cpu, stack->callers - 1 };
 
-	if (!index.tables)
-		return false;
 	cpu->hash = cpu->space = task__space(task);
-	cpu->space_position = walk_index__space(index, task->tgid, cpu->space);
+	cpu->space_position = 0;
 	walk__start(&cpu->walk, task__registers(task), task->mm->start_stack);
 	bpf_loop(WALK_MAX_FRAMES + 1, user_step, &job, 0);
 
 	__u32 frames = cpu->walk.at.frames;
 	stack__seal(stack, cpu->hash, frames ? frames - 1 : 0, cpu->end);
-	return true;
 }

@@ -5,14 +5,15 @@
  */
 #pragma once
 
-#include <linux/types.h>
+#include "arch/x86_64.h"
 
 #define WALK_INLINE static inline __attribute__((always_inline))
 
 enum rule_kind {
 	/* Nothing describes this code: try the frame pointer. */
 	RULE_NO_TABLE,
-	/* The base is register `base` plus `offset`; the return address is in slot `operand`. */
+	/* The base is register `base` plus `offset`; the return address is `operand` words from it.
+	 */
 	RULE_PLAIN,
 	/* The base is what is stored there, plus `operand`: the function has realigned its stack.
 	 */
@@ -36,34 +37,46 @@ enum rule_kind {
 	RULE_NOT_LOADED,
 };
 
-enum rule_flags {
-	/* The slots of the two registers count from the frame pointer, not from the base. */
-	RULE_SLOTS_FROM_FP = 1,
-	/* The function has saved, and so may have changed, a register that is not recovered. */
-	RULE_CLOBBERS = 2,
+/* Sets of registers. The stack pointer, and those that a call may change, are in none. */
+enum rule_registers {
+	RULE_FP = 1,
+	RULE_BX = 2,
+	/* All the others that a function must preserve. These are never recovered. */
+	RULE_OTHERS = 4,
 };
 
-/* A slot is a place on the stack, in words from the base, or one of these. */
-#define RULE_SLOT_SAME 127
-#define RULE_SLOT_LOST 126
-#define RULE_SLOT_MAX 125
+/* Registers are recovered from so many words below the base. */
+#define RULE_SLOTS 16
 
 struct walk_rule {
 	union {
 		struct {
-			__s64 offset : 24;
 			__u64 kind : 4;
 			__u64 base : 4;
-			__u64 flags : 8;
+			/* Which set `base` is in, which are in their slots, and which cannot be
+			 * had. */
+			__u64 needs : 3;
+			__u64 saved : 2;
+			__u64 lost : 3;
+			/* Slot zero is the word below the base, or else the one at the frame
+			 * pointer. */
+			__u64 fp_slot : 4;
+			__u64 bx_slot : 4;
+			__u64 slots_from_fp : 8;
 			__s64 operand : 8;
-			__s64 fp_slot : 8;
-			__s64 bx_slot : 8;
+			__s64 offset : 24;
 		};
 		__u64 bits;
 	};
 };
 
 #define RULE_MAX_OFFSET ((1 << 23) - 1)
+/* The frame of a function that has pushed so many bytes, and saved nothing. */
+#define RULE_FROM_SP(which, bytes, word_size)                 \
+	((struct walk_rule){ .kind = (which),                 \
+			     .base = ARCH_SP,                 \
+			     .offset = (bytes) + (word_size), \
+			     .operand = -1 })
 #define RULE_OF_KIND(which) ((struct walk_rule){ .kind = (which) })
 
 _Static_assert(sizeof(struct walk_rule) == sizeof(__u64), "a rule fits in a register");

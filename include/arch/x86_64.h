@@ -28,7 +28,7 @@ struct arch_saved_registers {
 
 #define ARCH_PAGE_SIZE 4096
 #define ARCH_USER32_CS 0x23
-#define ARCH_ALL_REGISTERS 0xffff
+
 #define ARCH_STACK_ALIGNMENT 16
 /* Below the stack pointer, and still in use: an epilogue's rules point at what it has popped. */
 #define ARCH_RED_ZONE 128

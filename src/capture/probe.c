@@ -41,7 +41,7 @@ struct probe {
  */
 static size_t log_size(const struct probe_options *options)
 {
-	size_t size = options->cpus <= 4 ? 2 * MIB : options->cpus <= 64 ? MIB : MIB / 2;
+	size_t size = options->cpus <= 64 ? MIB : MIB / 2;
 
 	return size << (options->rate > 20000 ? 2 : options->rate > 4000);
 }

@@ -61,6 +61,7 @@ static bool read_pages(void *source, void *to, u32 size, __u64 address)
 		if (address - page->head.id < sizeof(page->bytes))
 			return memcpy(to, page->bytes + (address - page->head.id), size);
 	}
+	memset(to, 0, size);
 	return false;
 }
 

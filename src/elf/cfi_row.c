@@ -38,40 +38,57 @@ struct cfi_place cfi_place__from_expression(struct cursor in, u8 word_size)
 	return (struct cfi_place){ CFI_ELSEWHERE };
 }
 
-static s8 slot_of(struct cfi_place place, bool from_fp, u8 word_size)
+/* Returns the register's slot, and notes in the rule whether it is there, or lost. */
+static u8 slot_of(struct walk_rule *rule, enum rule_registers which, struct cfi_place place,
+		  u8 word_size)
 {
-	s64 slot = place.value / word_size;
+	u64 slot = -(u64)(place.value / word_size) - !rule->slots_from_fp;
 
-	if (place.how == CFI_SAME)
-		return RULE_SLOT_SAME;
-	if (place.how != (from_fp ? CFI_FROM_FP : CFI_FROM_BASE) || place.value % word_size ||
-	    slot < INT8_MIN || slot > RULE_SLOT_MAX)
-		return RULE_SLOT_LOST;
-	return slot;
+	if (place.how == (rule->slots_from_fp ? CFI_FROM_FP : CFI_FROM_BASE) &&
+	    place.value % word_size == 0 && slot < RULE_SLOTS) {
+		rule->saved |= which;
+		return slot;
+	}
+	if (place.how != CFI_SAME)
+		rule->lost |= which;
+	return 0;
 }
 
 static void set_slots(struct walk_rule *rule, const struct cfi_row *row, u8 word_size)
 {
 	struct cfi_place fp = row->places[x86__column(ARCH_FP, word_size)];
 	struct cfi_place bx = row->places[x86__column(ARCH_BX, word_size)];
-	bool from_fp = fp.how == CFI_FROM_FP;
 
-	rule->fp_slot = slot_of(fp, from_fp, word_size);
-	rule->bx_slot = slot_of(bx, from_fp, word_size);
-	rule->flags = from_fp ? RULE_SLOTS_FROM_FP : 0;
+	rule->slots_from_fp = fp.how == CFI_FROM_FP;
+	rule->fp_slot = slot_of(rule, RULE_FP, fp, word_size);
+	rule->bx_slot = slot_of(rule, RULE_BX, bx, word_size);
 	for (u32 others = arch__untracked_registers(word_size); others; others &= others - 1) {
 		if (row->places[x86__column(__builtin_ctz(others), word_size)].how != CFI_SAME)
-			rule->flags |= RULE_CLOBBERS;
+			rule->lost |= RULE_OTHERS;
 	}
+}
+
+/*
+ * A register that any call may change is taken to be good: code that hangs its frame on one, as
+ * OpenSSL's does, knows what it calls.
+ */
+static enum rule_registers set_of(int number, u8 word_size)
+{
+	if (number == ARCH_FP || number == ARCH_BX)
+		return number == ARCH_FP ? RULE_FP : RULE_BX;
+	return arch__untracked_registers(word_size) >> number & 1 ? RULE_OTHERS : 0;
 }
 
 static bool set_base(struct walk_rule *rule, u64 column, s64 offset, u8 word_size)
 {
 	int number = x86__register(column, word_size);
 
+	if (number < 0)
+		return false;
 	rule->base = number;
+	rule->needs = set_of(number, word_size);
 	rule->offset = offset;
-	return number >= 0 && rule->offset == offset;
+	return rule->offset == offset;
 }
 
 /* What may follow the first register of a base's expression. Sets `*push` for a PLT. */
@@ -145,16 +162,17 @@ static struct walk_rule rule_of(const struct cfi_row *row, const struct cfi_entr
 		return too_hard;
 	set_slots(&rule, row, word_size);
 
-	s8 slot = slot_of(home, false, word_size);
-	if (rule.kind != RULE_PLAIN)
-		return slot == -1 ? rule : too_hard;
-	if (home.how == CFI_IN_REGISTER) {
+	if (home.how == CFI_IN_REGISTER && rule.kind == RULE_PLAIN) {
 		rule.kind = RULE_RETURN_IN_REGISTER;
 		rule.operand = x86__register(home.value, word_size);
 		return rule.operand >= 0 ? rule : too_hard;
 	}
-	rule.operand = slot;
-	return slot <= RULE_SLOT_MAX ? rule : too_hard;
+	if (home.how != CFI_FROM_BASE)
+		return too_hard;
+	if (rule.kind == RULE_PLAIN)
+		rule.operand = home.value / word_size;
+	return (rule.kind == RULE_PLAIN ? rule.operand : -1) * word_size == home.value ? rule
+										       : too_hard;
 }
 
 void cfi_row__paint(const struct cfi_row *row, const struct cfi_entry *entry,

@@ -117,13 +117,14 @@ static struct walk_rule go_rule(const struct go_function *function, s64 depth, u
 								: RULE_TOO_HARD);
 	if (depth < 0 || depth + word_size > RULE_MAX_OFFSET)
 		return RULE_OF_KIND(RULE_TOO_HARD);
-	return (struct walk_rule){ .kind = RULE_PLAIN,
-				   .base = ARCH_SP,
-				   .offset = depth + word_size,
-				   .operand = -1,
-				   .flags = RULE_CLOBBERS,
-				   .fp_slot = depth ? -2 : RULE_SLOT_SAME,
-				   .bx_slot = RULE_SLOT_LOST };
+
+	/* Go preserves no register. Any function with a frame keeps the frame pointer at its top.
+	 */
+	struct walk_rule rule = RULE_FROM_SP(RULE_PLAIN, depth, word_size);
+	rule.lost = RULE_BX | RULE_OTHERS;
+	rule.saved = depth ? RULE_FP : 0;
+	rule.fp_slot = 1;
+	return rule;
 }
 
 static void go_function__paint(struct go_function function, u8 word_size,

@@ -7,22 +7,12 @@
 /* Where a signal frame has the interrupted stack pointer. */
 #define SIGNAL_SP_OFFSET 160
 
-static struct walk_rule pushed(enum rule_kind kind, u32 words, u8 word_size)
-{
-	return (struct walk_rule){ .kind = kind,
-				   .base = ARCH_SP,
-				   .offset = (words + 1) * word_size,
-				   .operand = -1,
-				   .fp_slot = RULE_SLOT_SAME,
-				   .bx_slot = RULE_SLOT_SAME };
-}
-
 static void paint_plt(const struct image *image, const struct section *plt,
 		      struct rule_painter *painter)
 {
 	struct cursor code = image__section_bytes(image, plt->name, NULL);
 	const u8 *start = code.at;
-	u32 words = 0;
+	u32 words = 0, word_size = image__word_size(image);
 
 	while (cursor__left(&code)) {
 		u64 address = plt->header.sh_addr + (code.at - start);
@@ -35,7 +25,7 @@ static void paint_plt(const struct image *image, const struct section *plt,
 		if (step == X86_UNKNOWN)
 			return;
 		rule_painter__paint(painter, address, plt->header.sh_addr + (code.at - start),
-				    pushed(RULE_PLAIN, words, image__word_size(image)));
+				    RULE_FROM_SP(RULE_PLAIN, words * word_size, word_size));
 		words = step == X86_JUMP ? 0 : words + (step != X86_NO_EFFECT);
 	}
 }
@@ -95,6 +85,6 @@ void x86__paint_known_code(const struct image *image, const struct cfi *cfi,
 		      (struct walk_rule){
 			      .kind = RULE_SIGNAL, .base = ARCH_SP, .offset = SIGNAL_SP_OFFSET },
 		      painter);
-	paint_pattern(code, origin, clone, sizeof(clone) - 1, 0, 4, pushed(RULE_CLONE, 0, 8),
+	paint_pattern(code, origin, clone, sizeof(clone) - 1, 0, 4, RULE_FROM_SP(RULE_CLONE, 0, 8),
 		      painter);
 }

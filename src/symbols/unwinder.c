@@ -206,25 +206,46 @@ struct walk_rule unwinder__rule(struct unwinder *unwinder, const struct space *s
 			: RULE_OF_KIND(RULE_NOT_LOADED);
 }
 
+struct host_walk {
+	struct walk walk;
+	walk_read_fn *read;
+	void *source;
+};
+
+static bool host_fill(void *context, __u64 start, __u64 end)
+{
+	struct host_walk *host = context;
+
+	return walk_window__fill(&host->walk.window, host->read, host->source, start, end);
+}
+
+static struct walker host_walker(struct host_walk *host)
+{
+	return (struct walker){ &host->walk, host_fill, host };
+}
+
+static enum walk_end host_leave(void *host, struct walk_rule rule)
+{
+	return walker__leave(host_walker(host), rule);
+}
+
 enum walk_end unwinder__finish(struct unwinder *unwinder, const struct space *space, u64 time,
 			       const struct walk_state *from, walk_read_fn *read, void *source,
 			       u64_vec *callers)
 {
-	size_t known = from->frames ? from->frames - 1 : 0;
-	__u64 found[WALK_MAX_FRAMES];
+	struct host_walk host = { .walk.at = *from, .read = read, .source = source };
+	size_t first = MAX(from->frames, 1);
+	__u64 frames[WALK_MAX_FRAMES];
 	enum walk_end end;
-	struct walk walk;
 
-	walk.at = *from;
-	walk.window_start = walk.window_size = 0;
 	do
-		end = walk__step(&walk, read, source,
-				 unwinder__rule(unwinder, space, walk__address(&walk), time),
-				 found);
+		end = walker__step(host_walker(&host), host_leave,
+				   unwinder__rule(unwinder, space, walk__address(&host.walk), time),
+				   frames);
 	while (end == WALK_GOES_ON);
 
-	if (walk.at.frames > known + 1)
-		vec__append(callers, found + known, walk.at.frames - 1 - known);
+	if (host.walk.at.frames > first)
+		vec__append(callers, frames + first, host.walk.at.frames - first);
 	return end;
 }
 
