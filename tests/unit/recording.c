@@ -1,0 +1,195 @@
+/* Recordings read back as they were written, and damage costs samples but invents none. */
+#include "../support/render.h"
+#include "base/clock.h"
+#include "formats/chunk.h"
+#include "formats/input.h"
+#include "formats/recorder.h"
+
+#define DRAINS 5
+#define HEADER_SIZE (RECORDING_MAGIC_SIZE + sizeof(u32))
+#define EVERYTHING "--json -g -s pid,process,comm,cmdline,dso,symbol,cpu --show-cpu-utilization"
+
+struct recording {
+	char *bytes;
+	size_t size;
+	/* All that was written, and after each drain, the file's size and its samples. */
+	struct profile *whole;
+	size_t sizes[DRAINS];
+	u64 samples[DRAINS];
+};
+
+static void recording__free(struct recording *recording)
+{
+	free(recording->bytes);
+	profile__free(recording->whole);
+}
+
+static u64 samples_in(const struct profile *profile)
+{
+	u64 samples = 0;
+
+	vec__for_each(row, &profile->rows)
+		samples += row->count.samples;
+	return samples;
+}
+
+/* After a drain the writer keeps its counts, forgets them, or starts a segment, in turn. */
+static void recording__invent(struct recording *recording, u64 seed, size_t per_drain)
+{
+	FILE *out = open_memstream(&recording->bytes, &recording->size);
+	struct recorder *recorder = recorder__new(out);
+	PROFILE growing = profile__new();
+
+	recording->whole = profile__new();
+	for (size_t drain = 0; drain < DRAINS; drain++) {
+		for (size_t i = 0; i < per_drain; i++) {
+			u64 sample = (seed * DRAINS + drain) * per_drain + i;
+
+			invent__add_random(growing, sample);
+			invent__add_random(recording->whole, sample);
+		}
+		growing->start = growing->start ?: (1 + drain) * SECOND;
+		growing->duration += SECOND;
+		recording->whole->duration += SECOND;
+		recorder__append(recorder, growing);
+		recording->sizes[drain] = ftell(out);
+		recording->samples[drain] = samples_in(recording->whole);
+
+		if ((seed + drain) % 3 == 1) {
+			profile__forget_counts(growing);
+			recorder__counts_forgotten(recorder);
+		} else if ((seed + drain) % 3 == 2) {
+			profile__free(growing);
+			growing = profile__new();
+			recorder__new_segment(recorder);
+		}
+	}
+	recorder__end(recorder);
+	recorder__free(recorder);
+	fclose(out);
+}
+
+/* From a copy of just that size, so that the sanitizer sees a read past the end. */
+static struct error *read_start(const struct recording *recording, size_t size,
+				struct profile *profile, struct recording_damage *damage)
+{
+	OWNED(free) char *copy = memcpy(alloc__zeroed(size, 1), recording->bytes, size);
+
+	return recording__read(cursor__over(copy, size), profile, damage);
+}
+
+static void assert_sound(const struct profile *profile)
+{
+	json_auto_t *events = render__json(profile, "-g");
+
+	for (size_t i = 0; i < json_array_size(events); i++) {
+		const json_t *event = json_array_get(events, i);
+		const json_t *ledger = json_object_get(event, "ledger");
+
+		assert_int_equal(number_in(ledger, "recorded"), number_in(event, "samples"));
+		assert_int_equal(number_in(ledger, "handler_runs"),
+				 number_in(ledger, "recorded") +
+					 number_in(json_object_get(ledger, "lost"), "damaged"));
+	}
+}
+
+TEST(a_recording_round_trips)
+{
+	for (u64 seed = 0; seed < 20; seed++) {
+		CLEANUP(recording__free) struct recording recording;
+		PROFILE read = profile__new();
+		struct recording_damage damage = { 0 };
+
+		recording__invent(&recording, seed, 60);
+		assert_ok(read_start(&recording, recording.size, read, &damage));
+		assert_false(damage.bytes || damage.chunks || damage.unfinished);
+		assert_int_equal(read->start, SECOND);
+
+		OWNED(free) char *expected = render__text(recording.whole, EVERYTHING);
+		assert_text(render__text(read, EVERYTHING), expected);
+	}
+}
+
+TEST(a_recording_cut_anywhere_keeps_its_whole_drains)
+{
+	CLEANUP(recording__free) struct recording recording;
+	size_t drains = 0;
+
+	recording__invent(&recording, 0, 3);
+	for (size_t size = 1; size < recording.size; size++) {
+		PROFILE read = profile__new();
+		struct recording_damage damage = { 0 };
+
+		if (size < HEADER_SIZE) {
+			assert_fails(read_start(&recording, size, read, &damage), "header");
+			continue;
+		}
+		drains += drains < DRAINS && size == recording.sizes[drains];
+		assert_ok(read_start(&recording, size, read, &damage));
+		assert_true(damage.unfinished);
+		assert_in_range(samples_in(read), drains ? recording.samples[drains - 1] : 0,
+				recording.samples[MIN(drains, DRAINS - 1)]);
+		assert_sound(read);
+	}
+	assert_int_equal(drains, DRAINS);
+}
+
+TEST(any_flipped_byte_is_noticed_and_never_adds_samples)
+{
+	CLEANUP(recording__free) struct recording recording;
+	u64 seed = 1;
+
+	recording__invent(&recording, 0, 3);
+	for (size_t at = HEADER_SIZE; at < recording.size; at++) {
+		PROFILE read = profile__new();
+		struct recording_damage damage = { 0 };
+		u8 flip = 1 + random_below(&seed, UINT8_MAX);
+
+		recording.bytes[at] ^= flip;
+		assert_ok(read_start(&recording, recording.size, read, &damage));
+		recording.bytes[at] ^= flip;
+		assert_true(damage.bytes);
+		/* Damage stays within its segment, and there are two. */
+		assert_in_range(samples_in(read), 1, recording.samples[DRAINS - 1]);
+		assert_sound(read);
+	}
+}
+
+TEST(a_later_version_is_refused)
+{
+	CLEANUP(recording__free) struct recording recording;
+	PROFILE read = profile__new();
+	struct recording_damage damage;
+
+	recording__invent(&recording, 0, 1);
+	recording.bytes[RECORDING_MAGIC_SIZE] = RECORDING_VERSION + 1;
+	assert_fails(read_start(&recording, recording.size, read, &damage), "upgrade bpfprof");
+}
+
+/* The file holds invent__machine's samples. It stands for users' files: never write it again. */
+TEST(version_1_still_opens)
+{
+	PROFILE read = profile__new();
+	struct recording_damage damage = { 0 };
+
+	assert_ok(input__read("tests/data/version-1.data", read, &damage));
+	assert_false(damage.bytes || damage.chunks || damage.unfinished);
+	assert_int_equal(read->duration, 2 * SECOND);
+	assert_sound(read);
+	assert_rows(read, "-n --show-total-period -s process,pid,cmdline,cpu,dso,sym -g folded",
+		    "40.00%|40|400|10:web|10:web|web --port 80|000|app|[.] parse\n"
+		    "40.00% parse;serve;main\n"
+		    "20.00%|20|200|10:web|11:worker|web --port 80|001|libc.so|[.] memcpy\n"
+		    "20.00% memcpy;serve;main\n"
+		    "15.00%|15|150|20:web|20:web|web --check|001|app|[.] parse\n"
+		    "15.00% parse;load;main\n"
+		    "13.00%|13|130|30:db|30:db|db|003|libc.so|[.] memcpy\n"
+		    "13.00% memcpy;query;start\n"
+		    "12.00%|12|120|30:db|30:db|db|000|[kernel.kallsyms]|[k] copy\n"
+		    "12.00% copy;sys_read;query;start\n");
+}
+
+RUN_TESTS(cmocka_unit_test(a_recording_round_trips),
+	  cmocka_unit_test(a_recording_cut_anywhere_keeps_its_whole_drains),
+	  cmocka_unit_test(any_flipped_byte_is_noticed_and_never_adds_samples),
+	  cmocka_unit_test(a_later_version_is_refused), cmocka_unit_test(version_1_still_opens))
