@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+# The oldest kernel that we support, whose verifier is the strictest. It boots once, runs scenes.sh,
+# and the tests read its recordings. Emulated time is rough, so they go by shares and minimums.
+
+load ../live/helpers
+
+setup_file() {
+	local kernel
+	kernel=$(realpath "${GUEST_KERNEL:-$TESTS/../build/linux-6.1}")
+	cd "$BATS_FILE_TMPDIR" || return
+	for name in shares deep in_bpf in_module; do
+		compile "$name" "$name.c"
+	done
+	compile_turns
+	"$TESTS/kernel/guest.sh" "$kernel/vmlinuz" "$TESTS/kernel/scenes.sh" out "$BPFPROF" \
+		./shares ./deep ./in_bpf ./in_module ./turns ./*.so "$kernel"/*.ko
+	cat out/log
+	grep -q '^6\.1\.' out/release
+}
+
+scene() {
+	local path=$BATS_FILE_TMPDIR/out/$1
+	cp "$path.stderr" stderr
+	[[ $(<"$path.status") == 0 ]]
+	analyse "$path.data"
+}
+
+@test "6.1: shares, chains and the ledger" {
+	scene shares
+	assert_json '.samples > 200 and .ledger.lost.no_room == 0'
+	assert_json 'samples(.symbol == "heavy") / samples(.symbol == "light") | between(1.4; 4)'
+	assert_stacks ';main;left;heavy$' 100
+	assert_stacks ';main;right;heavy$' 40
+	assert_stacks ';main;right;light$' 60
+	refute_stacks ';left;light'
+}
+
+@test "6.1: a stack of 1,000 frames" {
+	scene deep
+	assert_stacks ';main;(zig;){1000}bottom$' 20
+}
+
+@test "6.1: two libraries take turns at one address" {
+	scene turns
+	assert_turns 50
+}
+
+@test "6.1: a BPF program has its name, even after it is gone" {
+	scene bpf
+	assert_stacks ';bpf_prog_[0-9a-f]{16}_squares_\[k\]$' 50
+	assert_json 'percent(.symbol | endswith("_squares")) > 30'
+}
+
+@test "6.1: a module that is loaded during the run has its names" {
+	scene module
+	assert_json 'samples(.dso == "[wp512]" and .symbol == "wp512_process_buffer") > 50'
+	assert_stacks '^in_module;.*;hash_sendmsg_\[k\];.*;wp512_process_buffer_\[k\]$' 50
+}
+
+@test "6.1: a rate above the kernel's limit is lowered, with a warning" {
+	scene slowed
+	assert_said 'warning: the kernel allows only 500 Hz'
+}
+
+@test "6.1: what throttling costs is counted" {
+	scene throttled
+	assert_said 'warning: [0-9]+ samples were lost: the kernel throttled'
+	assert_json '.ledger.lost.throttled > 200'
+	assert_json '.ledger.recorded + .ledger.lost.throttled | between(800; 3000)'
+}

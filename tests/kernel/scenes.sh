@@ -1,0 +1,28 @@
+#!/bin/sh
+# What linux-6.1.bats runs in its guest, and only there: it loads modules and sets sysctls.
+# A scene that fails leaves the others to run.
+[ -e /script ] || exit 1
+
+scene() {
+	name=$1
+	shift
+	bpfprof record -e cpu-clock -o "$name.data" "$@" 2>"$name.stderr"
+	echo $? >"$name.status"
+}
+
+uname -r >release
+# Emulated interrupts are slow, and the kernel would lower its limit on the rate for that.
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+
+scene shares -- shares 1000
+scene deep -F 199 -- deep 1000 500
+scene turns -- turns mmap 30 /bin
+scene bpf -- in_bpf
+scene module -- sh -c 'cd /bin && insmod af_alg.ko && insmod algif_hash.ko && insmod wp512.ko && in_module'
+
+# The limit can be set only while the kernel is free to lower it.
+echo 99 >/proc/sys/kernel/perf_cpu_time_max_percent
+echo 500 >/proc/sys/kernel/perf_event_max_sample_rate
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+scene slowed -F 999 -- true
+scene throttled -c 500000 -- shares 1000
