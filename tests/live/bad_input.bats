@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Each mistake gets one line with its remedy, the documented status, and costs no recording.
+# shellcheck disable=SC2016 # Single quotes hold scripts for sh and jq.
 
 load helpers
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Names for stripped programs.
+# shellcheck disable=SC2016 # Single quotes hold scripts for sh and jq.
 
 load helpers
 

@@ -1,5 +1,5 @@
 # For bats files: `load helpers`. Each test runs in an empty folder of its own.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2119,SC2120 # The tests pass the optional arguments.
 
 TESTS=$(realpath "${BASH_SOURCE[0]%/*}/..")
 BPFPROF=$(realpath "${BPFPROF:-$TESTS/../build/bpfprof}")
@@ -118,6 +118,12 @@ start_recording() {
 	start "$BPFPROF" record -e cpu-clock "$@" 2>stderr
 	PROFILER=$PID
 	eventually grep -qs 'bpfprof: sampling' stderr
+}
+
+# usage: has_drained REGEX
+# Whether the recording so far has such a stack.
+has_drained() {
+	bpfprof export --format folded -o folded 2>/dev/null && (($(stacks "$1")))
 }
 
 finish_recording() {

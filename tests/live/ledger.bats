@@ -23,18 +23,27 @@ load helpers
 	(($(wc -l <folded) * 10 > $(json .samples) * 8))
 }
 
+has_grown_from() {
+	(($(stat -c %s bpfprof.data) > $1))
+}
+
 @test "when the profiler is stopped until its tables fill, the loss is counted" {
+	local size
 	programs steps deep
-	start_recording -- sh -c './steps await=go && ./deep 1000 1000 maze && ./steps tell=spun await=resumed beta=100'
+	start_recording --interval 0.05 -- \
+		sh -c './deep 1000 2500 maze && ./steps tell=spun await=resumed beta=100'
+	# By now the kernel can walk this program by itself, so its stacks go to the tables.
+	eventually has_drained ';bottom$'
 	kill -STOP "$PROFILER"
-	./steps tell=go await=spun
+	./steps await=spun
+	size=$(stat -c %s bpfprof.data)
 	kill -CONT "$PROFILER"
-	eventually test -e bpfprof.data
+	eventually has_grown_from "$size"
 	touch resumed
 	finish_recording
 	assert_said 'warning: [0-9]+ samples were lost'
 	assert_json '.ledger.lost.no_room > 0'
-	assert_json '.ledger.recorded + .ledger.lost.no_room | about(1100)'
+	assert_json '.ledger.recorded + .ledger.lost.no_room | about(2600)'
 	assert_due ';spin_beta$' 100
 }
 

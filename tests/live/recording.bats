@@ -28,16 +28,12 @@ load helpers
 	cmp live.json report.json
 }
 
-has_drained() {
-	bpfprof export --format folded >folded 2>/dev/null && (($(stacks ';spin_beta$')))
-}
-
 @test "after kill -9, all earlier drains open" {
 	programs steps
 	start ./steps await=go alpha=100 beta=60000
 	start_recording --interval 0.05 -p "$PID"
 	touch go
-	eventually has_drained
+	eventually has_drained ';spin_beta$'
 	kill -KILL "$PROFILER"
 	assert_status 137 finish "$PROFILER"
 	analyse 2>stderr
@@ -49,7 +45,7 @@ has_drained() {
 	set -o pipefail
 	programs shares
 	bpfprof record -e cpu-clock -o - -- sh -c 'echo noise; ./shares 200' 2>stderr |
-		bpfprof export -i - --format folded >folded 2>warnings
+		bpfprof export -i - --format folded -o folded 2>warnings
 	assert_shares 200
 	assert_said '^noise$'
 	refute_said 'damaged|cut short' warnings

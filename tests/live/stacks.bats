@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Whole stacks, and the reports that are made of them.
+# shellcheck disable=SC2016 # Single quotes hold scripts for sh and jq.
 
 load helpers
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What is sampled, and what is not.
+# shellcheck disable=SC2016 # Single quotes hold scripts for sh and jq.
 
 load helpers
 
