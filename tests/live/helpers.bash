@@ -4,6 +4,8 @@
 TESTS=$(realpath "${BASH_SOURCE[0]%/*}/..")
 BPFPROF=$(realpath "${BPFPROF:-$TESTS/../build/bpfprof}")
 export BPFPROF
+# No test may reach a server, or get names from one.
+unset DEBUGINFOD_URLS
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return

@@ -28,7 +28,7 @@ TEST(graph_from_the_callee)
 					  "               |           --15.00%--right\n"
 					  "               |                     main\n"
 					  "               |\n"
-					  "                --5.00%---main\n"
+					  "                --5.00%--main\n"
 					  "\n");
 }
 
@@ -45,7 +45,7 @@ TEST(graph_from_the_caller)
 					      "               |          mid\n"
 					      "               |          leaf\n"
 					      "               |\n"
-					      "                --5.00%---leaf\n"
+					      "                --5.00%--leaf\n"
 					      "\n");
 }
 
@@ -131,7 +131,7 @@ TEST(with_children_a_caller_shows_what_it_calls)
 		    "100.00%|0.00%|[.] f\n75.00% f;g\n25.00% f;h\n"
 		    "100.00%|0.00%|[.] main\n75.00% main;f;g\n25.00% main;f;h\n");
 	assert_rows(profile, "-s sym --children -g folded,callee --percent-limit 80",
-		    "100.00%|0.00%|[.] f\n100.0% f;main\n100.00%|0.00%|[.] main\n100.0% main\n");
+		    "100.00%|0.00%|[.] f\n100.00% f;main\n100.00%|0.00%|[.] main\n100.00% main\n");
 }
 
 TEST(a_hierarchy_merges_chains_under_its_leaves)

@@ -33,7 +33,7 @@ TEST(a_field_never_holds_its_separator)
 	PROFILE profile = INVENT({ 1, "[u8; 4] > operator|", "a|b;c\n" });
 
 	assert_rows(profile, "-s comm,sym -g folded",
-		    "100.00%|a.b;c\\x0a|[.] operator.\n100.0% operator|;[u8: 4]\n");
+		    "100.00%|a.b;c\\x0a|[.] operator.\n100.00% operator|;[u8: 4]\n");
 	assert_text(render__folded(profile, ""), "a|b:c\\x0a;[u8: 4];operator| 1\n");
 }
 

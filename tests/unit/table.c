@@ -17,10 +17,11 @@ TEST(only_the_key_identifies_an_entry)
 	CLEANUP(table__free) point_table points = { 0 };
 
 	assert_null(table__find(&points, { .x = 0 }));
-	table__entry(&points, { .x = 1, .y = 2, .visits = 10 })->visits++;
-	table__entry(&points, { .x = 1, .y = 2, .visits = 50 })->visits++;
+	assert_int_equal(table__intern(&points, { .x = 1, .y = 2, .visits = 10 }), 0);
+	assert_int_equal(table__intern(&points, { .x = 1, .y = 2, .visits = 50 }), 0);
 	assert_int_equal(points.len, 1);
-	assert_int_equal(points.at[0].visits, 12);
+	assert_memory_equal(points.at, &((struct point){ .x = 1, .y = 2, .visits = 10 }),
+			    sizeof(struct point));
 	assert_null(table__find(&points, { .x = 2, .y = 1 }));
 }
 
