@@ -12,7 +12,7 @@
 #include "walk_window.h"
 
 #define WALK_MAX_FRAMES 1024
-/* Marks a frame that no table led to. It stands only if a call is found there. */
+/* Marks a frame that a frame pointer led to. Userspace checks the code on both sides of it. */
 #define WALK_GUESSED (1ULL << 63)
 
 /* Why a walk stopped. Recordings hold these numbers: add at the end. */
@@ -253,7 +253,8 @@ WALK_INLINE enum walk_end walker__leave(struct walker walker, struct walk_rule r
 	enum walk_end end = walker__return(walker, rule, base, words);
 	if (!by_guess)
 		return end;
-	at->arrival = WALK_RETURNED_BY_GUESS;
+	if (rule.base == ARCH_FP)
+		at->arrival = WALK_RETURNED_BY_GUESS;
 	return end == WALK_GOES_ON ? end : WALK_NO_FRAME_POINTER;
 }
 

@@ -50,9 +50,35 @@ static struct trail importer__root(struct importer *importer, enum walk_end end)
 			       end };
 }
 
+/* A user address, as it was at the time of a sample. */
+struct user_place {
+	const struct mapping *mapping;
+	frame_id frame;
+};
+
+static struct user_place importer__place(struct importer *importer, const struct space *space,
+					 u64 address, u64 time)
+{
+	const struct mapping *mapping = space__find(space, address, time);
+
+	return (struct user_place){ mapping,
+				    resolver__user_frame(&importer->resolver, mapping, address) };
+}
+
+static bool importer__doubts(struct importer *importer, struct user_place place,
+			     enum code_doubt doubt)
+{
+	return resolver__doubts(&importer->resolver, place.mapping, place.frame) & doubt;
+}
+
+static bool stack__is_guess(const struct abi_stack *record, size_t depth)
+{
+	return depth < stack__depth(record) && record->callers[depth] & WALK_GUESSED;
+}
+
 /*
  * In code without frame pointers, that register holds anything, and following it finds what only
- * looks like a frame. So a stack is cut at the first guess that no call returns to.
+ * looks like a frame. So a stack is cut at the first guess that the code speaks against.
  */
 static struct trail importer__user_callers(struct importer *importer, struct abi_stack *record,
 					   const struct space *space, u64 time)
@@ -64,17 +90,18 @@ static struct trail importer__user_callers(struct importer *importer, struct abi
 	if (record->head.end & TRANSLATED)
 		return (struct trail){ record->head.memo, end };
 
-	for (; depth < stack__depth(record); depth++) {
-		u64 call = record->callers[depth] & ~WALK_GUESSED;
-		const struct mapping *mapping = space__find(space, call, time);
+	while (depth < stack__depth(record)) {
+		struct user_place place = importer__place(
+			importer, space, record->callers[depth] & ~WALK_GUESSED, time);
 
-		frames[depth] = resolver__user_frame(&importer->resolver, mapping, call);
-		if (!mapping) {
-			end = WALK_NO_CODE;
+		if (!place.mapping || (stack__is_guess(record, depth) &&
+				       importer__doubts(importer, place, DOUBT_NO_CALL))) {
+			end = place.mapping ? WALK_NO_FRAME_POINTER : WALK_NO_CODE;
 			break;
 		}
-		if (record->callers[depth] & WALK_GUESSED &&
-		    !resolver__ends_call(&importer->resolver, mapping, frames[depth])) {
+		frames[depth++] = place.frame;
+		if (stack__is_guess(record, depth) &&
+		    importer__doubts(importer, place, DOUBT_NO_FRAME)) {
 			end = WALK_NO_FRAME_POINTER;
 			break;
 		}
@@ -85,6 +112,22 @@ static struct trail importer__user_callers(struct importer *importer, struct abi
 		trail.stack = profile__stack(importer->profile, trail.stack, frames[depth]);
 	record->head.memo = trail.stack;
 	record->head.end = end | TRANSLATED;
+	return trail;
+}
+
+static struct trail importer__user_trail(struct importer *importer, struct abi_stack *record,
+					 const struct space *space, const struct abi_sample *sample)
+{
+	struct user_place leaf = importer__place(importer, space, sample->user_ip, sample->time);
+	struct trail trail;
+
+	if (!record)
+		trail = importer__root(importer, WALK_UNREADABLE);
+	else if (stack__is_guess(record, 0) && importer__doubts(importer, leaf, DOUBT_NO_FRAME))
+		trail = importer__root(importer, WALK_NO_FRAME_POINTER);
+	else
+		trail = importer__user_callers(importer, record, space, sample->time);
+	trail.stack = profile__stack(importer->profile, trail.stack, leaf.frame);
 	return trail;
 }
 
@@ -109,15 +152,9 @@ static struct trail importer__trail(struct importer *importer, u64 *log, const s
 		/* The user side did not call the outermost frame that we have. */
 		trail = importer__root(importer, kernel->head.end);
 	} else if (sample->user_ip) {
-		const struct mapping *mapping = space__find(space, sample->user_ip, sample->time);
-
-		trail = row->user_stack
-				? importer__user_callers(importer, (void *)(log + row->user_stack),
-							 space, sample->time)
-				: importer__root(importer, WALK_UNREADABLE);
-		trail.stack = profile__stack(
-			importer->profile, trail.stack,
-			resolver__user_frame(&importer->resolver, mapping, sample->user_ip));
+		trail = importer__user_trail(
+			importer, row->user_stack ? (void *)(log + row->user_stack) : NULL, space,
+			sample);
 	}
 	if (kernel) {
 		for (size_t i = stack__depth(kernel); i-- > 0;) {

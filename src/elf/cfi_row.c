@@ -157,8 +157,13 @@ static struct walk_rule rule_of(const struct cfi_row *row, const struct cfi_entr
 					   .base = rule.base,
 					   .offset = rule.offset };
 
+	struct cfi_place sp = row->places[x86__column(ARCH_SP, word_size)];
+	if (entry->signal_frame && rule.kind == RULE_PLAIN && sp.how == CFI_FROM_BASE)
+		return (struct walk_rule){ .kind = RULE_SIGNAL,
+					   .base = rule.base,
+					   .offset = rule.offset + (u64)sp.value };
 	/* As in longjmp. */
-	if (row->places[x86__column(ARCH_SP, word_size)].how == CFI_IN_REGISTER)
+	if (sp.how == CFI_IN_REGISTER || sp.how == CFI_FROM_BASE)
 		return too_hard;
 	set_slots(&rule, row, word_size);
 

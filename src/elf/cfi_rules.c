@@ -13,6 +13,8 @@ struct machine {
 	struct rule_painter *painter;
 	struct cursor in;
 	u64 location;
+	/* Bytes before the entry that its first row also holds for. */
+	u64 lead;
 	struct cfi_row row, initial;
 	struct cfi_row remembered[MAX_REMEMBERED];
 	size_t depth;
@@ -24,8 +26,12 @@ static void machine__advance(struct machine *machine, u64 delta)
 	u64 left = entry->start + entry->size - machine->location;
 	u64 next = machine->location + MIN(delta, left);
 
-	if (next > machine->painter->start && next > machine->location)
-		cfi_row__paint(&machine->row, entry, machine->painter, machine->location, next);
+	if (next == machine->location)
+		return;
+	if (next > machine->painter->start)
+		cfi_row__paint(&machine->row, entry, machine->painter,
+			       machine->location - machine->lead, next);
+	machine->lead = 0;
 	machine->location = next;
 }
 
@@ -153,7 +159,8 @@ static bool machine__extended(struct machine *machine, u8 operation)
 static bool machine__run(struct machine *machine, struct cursor program)
 {
 	machine->in = program;
-	while (cursor__left(&machine->in) && machine->location < machine->painter->end) {
+	while (cursor__left(&machine->in) &&
+	       machine->location - machine->lead < machine->painter->end) {
 		u8 operation = cursor__u8(&machine->in), operand = operation & ~PRIMARY_MASK;
 
 		if ((operation & PRIMARY_MASK) == DW_CFA_advance_loc)
@@ -170,7 +177,7 @@ static bool machine__run(struct machine *machine, struct cursor program)
 	return !machine->in.overrun;
 }
 
-static bool paint_entry(const struct cfi_entry *entry, struct rule_painter *painter)
+static bool paint_entry(const struct cfi_entry *entry, bool after_gap, struct rule_painter *painter)
 {
 	/* Not all of it is cleared: this runs for every function. */
 	struct machine machine;
@@ -178,6 +185,8 @@ static bool paint_entry(const struct cfi_entry *entry, struct rule_painter *pain
 	machine.entry = entry;
 	machine.painter = painter;
 	machine.location = entry->start;
+	/* A handler returns to a trampoline's first byte, and is looked up one byte early. */
+	machine.lead = entry->signal_frame && after_gap;
 	machine.depth = 0;
 	machine.initial = machine.row = (struct cfi_row){ .base_column = UINT64_MAX };
 	if (!machine__run(&machine, entry->initial_program))
@@ -195,10 +204,12 @@ void cfi__paint(const struct cfi *cfi, struct rule_painter *painter)
 					 range->start + range->size <= painter->start);
 	struct cfi_entry entry;
 
-	for (; at < cfi->ranges.len && cfi->ranges.at[at].start < painter->end; at++) {
+	for (; at < cfi->ranges.len && cfi->ranges.at[at].start <= painter->end; at++) {
 		const struct cfi_range *range = &cfi->ranges.at[at];
+		bool after_gap = !at || range[-1].start + range[-1].size < range->start;
 
-		if (!cfi__read_entry(cfi, range, &entry) || !paint_entry(&entry, painter))
+		if (!cfi__read_entry(cfi, range, &entry) ||
+		    !paint_entry(&entry, after_gap, painter))
 			rule_painter__paint(painter, range->start, range->start + range->size,
 					    RULE_OF_KIND(RULE_MALFORMED));
 	}

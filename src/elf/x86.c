@@ -152,3 +152,12 @@ u32 x86__column(enum arch_register number, u8 word_size)
 		column++;
 	return column;
 }
+
+bool x86__sets_frame_pointer(struct cursor code)
+{
+	/* push %rbp, and at some point after it mov %rsp, %rbp, in either encoding. */
+	const u8 *push = cursor__left(&code) ? memchr(code.at, 0x55, cursor__left(&code)) : NULL;
+
+	return push && (memmem(push, code.end - push, "\x89\xe5", 2) ||
+			memmem(push, code.end - push, "\x8b\xec", 2));
+}

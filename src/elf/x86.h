@@ -38,3 +38,6 @@ size_t x86__entry_size(struct cursor code);
 /* Between DWARF's columns and enum arch_register. A column that is no such register gives -1. */
 int x86__register(u64 column, u8 word_size);
 u32 x86__column(enum arch_register number, u8 word_size);
+
+/* Whether `code`, the start of a function, seems to set up a frame pointer. */
+bool x86__sets_frame_pointer(struct cursor code);

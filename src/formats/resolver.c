@@ -1,10 +1,7 @@
 #include "formats/resolver.h"
 
-enum return_site {
-	SITE_UNCHECKED,
-	SITE_AFTER_CALL,
-	SITE_ELSEWHERE,
-};
+/* Beside the enum code_doubt of a frame. */
+#define LOOKED_AT 0x80
 
 void resolver__flush(struct resolver *resolver)
 {
@@ -25,7 +22,7 @@ void resolver__free(struct resolver *resolver)
 {
 	resolver__flush(resolver);
 	resolver__release_objects(resolver);
-	vec__free(&resolver->return_sites);
+	vec__free(&resolver->doubts);
 }
 
 bool resolver__enrich(struct resolver *resolver, struct enrichment wanted)
@@ -88,17 +85,16 @@ frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *m
 	return frame;
 }
 
-bool resolver__ends_call(struct resolver *resolver, const struct mapping *mapping, frame_id frame)
+enum code_doubt resolver__doubts(struct resolver *resolver, const struct mapping *mapping,
+				 frame_id frame)
 {
-	vec__extend_to(&resolver->return_sites, frame + (size_t)1);
+	vec__extend_to(&resolver->doubts, frame + (size_t)1);
 
-	u8 *site = &resolver->return_sites.at[frame];
-	if (*site == SITE_UNCHECKED)
-		*site = object__may_return_to(mapping->object,
-					      resolver->profile->frames.at[frame].offset + 1)
-				? SITE_AFTER_CALL
-				: SITE_ELSEWHERE;
-	return *site == SITE_AFTER_CALL;
+	u8 *doubts = &resolver->doubts.at[frame];
+	if (!*doubts && mapping)
+		*doubts = LOOKED_AT | object__doubts(mapping->object,
+						     resolver->profile->frames.at[frame].offset);
+	return *doubts & ~LOOKED_AT;
 }
 
 /*

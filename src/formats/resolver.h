@@ -18,8 +18,8 @@ struct kernel_frame {
 /* Set `profile`, and leave the rest zero. */
 struct resolver {
 	struct profile *profile;
-	/* By frame: whether a call may return there, once that has been looked at. */
-	byte_vec return_sites;
+	/* By frame: its enum code_doubt, once that has been looked at. */
+	byte_vec doubts;
 	/* Those that have DWARF, kept for profile__enrich; and how many. */
 	object_vec objects;
 	size_t kept;
@@ -39,7 +39,7 @@ bool resolver__enrich(struct resolver *resolver, struct enrichment wanted);
 /* FRAME_UNKNOWN if `mapping` is NULL. */
 frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *mapping,
 			      u64 address);
-/* Whether a call may return to just after `frame`, which resolver__user_frame gave for `mapping`.
- */
-bool resolver__ends_call(struct resolver *resolver, const struct mapping *mapping, frame_id frame);
+/* Of a frame that resolver__user_frame gave for `mapping`. */
+enum code_doubt resolver__doubts(struct resolver *resolver, const struct mapping *mapping,
+				 frame_id frame);
 frame_id resolver__kernel_frame(struct resolver *resolver, struct kernel_place place);

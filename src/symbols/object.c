@@ -11,6 +11,8 @@
 #include "elf/x86.h"
 #include "elf/x86_rules.h"
 
+#define MAX_PROLOGUE_SIZE 512
+
 struct object *object__new(const char *path, int fd, const char *problem)
 {
 	struct object *object = NEW(struct object, .references = 1, .path = alloc__string(path),
@@ -216,15 +218,26 @@ struct code_name object__name(struct object *object, u64 offset)
 	return found;
 }
 
-bool object__may_return_to(struct object *object, u64 offset)
+enum code_doubt object__doubts(struct object *object, u64 offset)
 {
-	u8 code[X86_MAX_CALL_SIZE];
+	struct code_name function = object__name(object, offset);
+	OWNED(free) char *name = function.name;
+	size_t before = MIN(offset - function.offset, MAX_PROLOGUE_SIZE);
+	enum code_doubt doubts = 0;
+	u8 code[MAX_PROLOGUE_SIZE];
 
-	/* Code that we cannot read gets the benefit of the doubt. */
-	if (object->fd < 0 ||
-	    pread(object->fd, code, sizeof(code), offset - sizeof(code)) != sizeof(code))
-		return true;
-	return x86__ends_with_call(code) || !object__is_intact(object);
+	if (object->fd < 0)
+		return 0;
+	if (pread(object->fd, code, X86_MAX_CALL_SIZE, offset + 1 - X86_MAX_CALL_SIZE) ==
+		    X86_MAX_CALL_SIZE &&
+	    !x86__ends_with_call(code))
+		doubts |= DOUBT_NO_CALL;
+	/* Go's own table has vouched for its frames. */
+	if (name && !object->go.count &&
+	    pread(object->fd, code, before, function.offset) == (ssize_t)before &&
+	    !x86__sets_frame_pointer(cursor__over(code, before)))
+		doubts |= DOUBT_NO_FRAME;
+	return object__is_intact(object) ? doubts : 0;
 }
 
 static const struct image *object__dwarf(const struct object *object)

@@ -75,8 +75,17 @@ struct code_name {
 /* The function at a file offset. If nothing tells where it starts, it starts right there. */
 struct code_name object__name(struct object *object, u64 offset);
 
-/* False if a call cannot return to this file offset. */
-bool object__may_return_to(struct object *object, u64 offset);
+/* What can be said against a frame-pointer step. Code that cannot be read gets the benefit of the
+ * doubt. */
+enum code_doubt {
+	/* The instruction that ends with this byte is no call, so nothing returns to the next. */
+	DOUBT_NO_CALL = 1,
+	/* The function has no frame here, so the frame pointer is some caller's, and a step would
+	 * skip it. */
+	DOUBT_NO_FRAME = 2,
+};
+
+enum code_doubt object__doubts(struct object *object, u64 offset);
 
 /* Of an object that is loaded: */
 bool object__has_dwarf(const struct object *object);
