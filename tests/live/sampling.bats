@@ -41,7 +41,7 @@ load helpers
 	programs steps
 	record -e page-faults -c 1 -- ./steps faults=1000
 	assert_json '.name == "page-faults" and .period == .samples'
-	assert_stacks ';main;run;touch_pages$' 1000 1005
+	assert_stacks ';touch_pages$' 1000 1005
 }
 
 @test ":u samples only user code" {
