@@ -49,8 +49,8 @@ compare() {
 # The sum of a field over the descriptors of a process whose information has a line that matches.
 fd_sum() {
 	local pid=$1 line=$2 field=$3
-	grep -l "$line" /proc/"$pid"/fdinfo/* | xargs awk -v field="$field:" \
-		'$1 == field { sum += $2 } END { printf "%.0f", sum }'
+	grep -l "$line" /proc/"$pid"/fdinfo/* | xargs cat |
+		awk -v field="$field:" '$1 == field { sum += $2 } END { printf "%.0f", sum }'
 }
 
 # Microseconds for each run of a profiler's perf_event program, by the kernel's own statistics.

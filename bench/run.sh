@@ -75,7 +75,7 @@ measure_stock() {
 	record_time "$name" perf record -N -F 999 -g -o "$work/perf.data" >/dev/null
 	with_fp=$(perf_complete)
 	theirs=$(record_time "$name" perf record -N -F 999 --call-graph dwarf -o "$work/perf.data")
-	theirs=$(calc "$theirs + $(cpu_time perf report -i "$work/perf.data" --stdio --no-children --no-inline)")
+	theirs=$(calc "$theirs + $(cpu_time perf report -i "$work/perf.data" --stdio --no-children)")
 
 	"$BUILD/bpfprof" report -i "$work/data" --json --percent-limit 100 -q | jq -r \
 		--arg name "$name" --arg rest "$with_fp | $(perf_complete)" '

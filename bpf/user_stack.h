@@ -4,6 +4,12 @@
 #include "shard.h"
 #include "tasks.h"
 
+/*
+ * Where the kernel guards against speculation, returning from a callback costs more than a step.
+ * But the verifier goes through a loop once for each round.
+ */
+#define STEPS_AT_ONCE 4
+
 SHARED_ARRAY(cpus, struct abi_cpu);
 SHARED_ARRAY(tables, struct walk_tables);
 
@@ -32,19 +38,28 @@ __noinline __u64 tables__rule(__u64 address)
 	return walk_index__rule(index, cpu->space_position, address).bits;
 }
 
+/*
+ * The outer frames of a stack are mostly those of the sample before, at the same stack pointers.
+ * Looking there first keeps to a few pages, and need not wait for the return address to be loaded.
+ */
 static __always_inline struct walk_rule cached_rule(struct abi_cpu *cpu, __u64 address)
 {
-	__u64 key = address + cpu->space;
+	__u64 key = address + cpu->space, sp = cpu->walk.at.registers[ARCH_SP];
+	struct abi_cached_rule *here = &cpu->by_sp[sp / ARCH_STACK_ALIGNMENT % ABI_RULES_BY_SP];
 	struct abi_cached_rule *cached =
-		&cpu->cache[(key ^ key / ABI_CACHED_RULES) % ABI_CACHED_RULES];
+		&cpu->by_pc[(key ^ key / ABI_RULES_BY_PC) % ABI_RULES_BY_PC];
 
-	if (!walk__seldom(cached->key != key))
-		return cached->rule;
+	if (!walk__seldom(here->key != key))
+		return here->rule;
+	if (cached->key != key) {
+		struct walk_rule rule = { .bits = tables__rule(address) };
 
-	struct walk_rule rule = { .bits = tables__rule(address) };
-	if (rule.kind < RULE_NOT_CODE)
+		if (rule.kind >= RULE_NOT_CODE)
+			return rule;
 		*cached = (struct abi_cached_rule){ key, rule };
-	return rule;
+	}
+	*here = *cached;
+	return here->rule;
 }
 
 static __always_inline bool read_user(void *unused, void *to, __u32 size, __u64 address)
@@ -87,17 +102,21 @@ struct user_job {
 	__u64 *frames;
 };
 
-static long user_step(__u32 unused, struct user_job *job)
+static long user_steps(__u32 unused, struct user_job *job)
 {
 	struct abi_cpu *cpu = job->cpu;
-	struct walk_rule rule = cached_rule(cpu, walk__address(&cpu->walk));
-	enum walk_end end = walker__step(cpu__walker(cpu), leave, rule, job->frames);
 
-	if (walk__seldom(end != WALK_GOES_ON)) {
-		cpu->end = end;
-		return 1;
+#pragma nounroll
+	for (int i = 0; i < STEPS_AT_ONCE; i++) {
+		struct walk_rule rule = cached_rule(cpu, walk__address(&cpu->walk));
+		enum walk_end end = walker__step(cpu__walker(cpu), leave, rule, job->frames);
+
+		if (walk__seldom(end != WALK_GOES_ON)) {
+			cpu->end = end;
+			return 1;
+		}
+		cpu->hash = hash__add(cpu->hash, cpu->walk.at.pc);
 	}
-	cpu->hash = hash__add(cpu->hash, cpu->walk.at.pc);
 	return 0;
 }
 
@@ -112,7 +131,7 @@ static __always_inline void user_stack(struct abi_stack *stack, struct abi_cpu *
 	cpu->hash = cpu->space = task__space(task);
 	cpu->space_position = 0;
 	walk__start(&cpu->walk, task__registers(task), task->mm->start_stack);
-	bpf_loop(WALK_MAX_FRAMES + 1, user_step, &job, 0);
+	bpf_loop(WALK_MAX_FRAMES / STEPS_AT_ONCE + 1, user_steps, &job, 0);
 
 	__u32 frames = cpu->walk.at.frames;
 	stack__seal(stack, cpu->hash, frames ? frames - 1 : 0, cpu->end);

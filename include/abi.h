@@ -45,7 +45,8 @@ enum abi_target_kind {
 #define ABI_GATE_SHARD (1ULL << 63)
 #define ABI_GATE_INSIDE 1ULL
 
-#define ABI_CACHED_RULES 4096
+#define ABI_RULES_BY_SP 512
+#define ABI_RULES_BY_PC 4096
 
 /* The key stands for an address in one generation of one address space. */
 struct abi_cached_rule {
@@ -59,7 +60,8 @@ struct abi_cpu {
 	__u64 space, hash;
 	__u32 space_position, end;
 	struct walk walk;
-	struct abi_cached_rule cache[ABI_CACHED_RULES] __attribute__((aligned(64)));
+	struct abi_cached_rule by_sp[ABI_RULES_BY_SP] __attribute__((aligned(64)));
+	struct abi_cached_rule by_pc[ABI_RULES_BY_PC];
 };
 
 /*

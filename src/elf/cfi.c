@@ -209,12 +209,17 @@ void cfi__free(struct cfi *cfi)
 	vec__free(&cfi->ranges);
 }
 
+size_t cfi__first_ending_after(const struct cfi *cfi, u64 address)
+{
+	return vec__partition_point(range, &cfi->ranges, range->start + range->size <= address);
+}
+
 const struct cfi_range *cfi__find(const struct cfi *cfi, u64 address)
 {
-	size_t after = vec__partition_point(range, &cfi->ranges, range->start <= address);
-	const struct cfi_range *range = after ? &cfi->ranges.at[after - 1] : NULL;
+	size_t at = cfi__first_ending_after(cfi, address);
 
-	return range && address - range->start < range->size ? range : NULL;
+	return at < cfi->ranges.len && cfi->ranges.at[at].start <= address ? &cfi->ranges.at[at]
+									   : NULL;
 }
 
 bool cfi__read_entry(const struct cfi *cfi, const struct cfi_range *range, struct cfi_entry *entry)

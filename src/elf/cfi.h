@@ -45,6 +45,8 @@ struct cfi_entry {
 void cfi__index(struct cfi *cfi, const struct image *image, const struct image *debug);
 void cfi__free(struct cfi *cfi);
 
+/* An index into `ranges`, or their count. */
+size_t cfi__first_ending_after(const struct cfi *cfi, u64 address);
 /* The range that holds a link-time address, or NULL. */
 const struct cfi_range *cfi__find(const struct cfi *cfi, u64 address);
 bool cfi__read_entry(const struct cfi *cfi, const struct cfi_range *range, struct cfi_entry *entry);

@@ -30,6 +30,6 @@ struct cfi_row {
 	struct cfi_place places[CFI_COLUMNS];
 };
 
-struct cfi_place cfi_place__from_expression(struct cursor expression, u8 word_size);
+struct cfi_place cfi_place__from_expression(struct cursor in, u8 word_size);
 void cfi_row__paint(const struct cfi_row *row, const struct cfi_entry *entry,
 		    struct rule_painter *painter, u64 start, u64 end);

@@ -200,8 +200,7 @@ static bool paint_entry(const struct cfi_entry *entry, bool after_gap, struct ru
 
 void cfi__paint(const struct cfi *cfi, struct rule_painter *painter)
 {
-	size_t at = vec__partition_point(range, &cfi->ranges,
-					 range->start + range->size <= painter->start);
+	size_t at = cfi__first_ending_after(cfi, painter->start);
 	struct cfi_entry entry;
 
 	for (; at < cfi->ranges.len && cfi->ranges.at[at].start <= painter->end; at++) {

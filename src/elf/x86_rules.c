@@ -6,6 +6,7 @@
 #define ENTRY_SIZE 80
 /* Where a signal frame has the interrupted stack pointer. */
 #define SIGNAL_SP_OFFSET 160
+#define SYSCALL_LAST_BYTE 0x05
 
 static void paint_plt(const struct image *image, const struct section *plt,
 		      struct rule_painter *painter)
@@ -34,7 +35,7 @@ static void paint_entry(const struct image *image, const struct cfi *cfi, struct
 			u64 origin, struct rule_painter *painter)
 {
 	u64 entry = image->header.e_entry;
-	size_t next = vec__partition_point(range, &cfi->ranges, range->start <= entry);
+	size_t next = cfi__first_ending_after(cfi, entry);
 	u64 end = entry + ENTRY_SIZE;
 
 	/* A library's entry is often just the start of its code. */
@@ -49,24 +50,57 @@ static void paint_entry(const struct image *image, const struct cfi *cfi, struct
 			    RULE_OF_KIND(RULE_ENTRY));
 }
 
-static void paint_pattern(struct cursor code, u64 origin, const char *pattern, size_t size,
-			  size_t before, size_t after, struct walk_rule rule,
-			  struct rule_painter *painter)
+/* `code` is at `address`, and no table describes it. */
+static void paint_gap(struct cursor code, u64 address, struct rule_painter *painter)
 {
-	for (const u8 *at = code.at; (at = memmem(at, code.end - at, pattern, size)); at++) {
-		u64 address = origin + (at - code.at);
+	const struct {
+		const char *bytes;
+		size_t size, before, after;
+		struct walk_rule rule;
+	} patterns[] = {
+		/* mov $15, %rax; syscall. A handler's return address is looked up one byte early.
+		 */
+		{ "\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05",
+		  9,
+		  1,
+		  0,
+		  { .kind = RULE_SIGNAL, .base = ARCH_SP, .offset = SIGNAL_SP_OFFSET } },
+		/* syscall; test %rax, %rax; jl: and then a jz and a ret. */
+		{ "\x0f\x05\x48\x85\xc0\x7c", 6, 0, 4, RULE_FROM_SP(RULE_CLONE, 0, 8) },
+	};
 
-		rule_painter__paint(painter, address - before, address + size + after, rule);
+	if (!cursor__left(&code) || !memchr(code.at, SYSCALL_LAST_BYTE, cursor__left(&code)))
+		return;
+	array__for_each(pattern, patterns) {
+		for (const u8 *at = code.at;
+		     (at = memmem(at, code.end - at, pattern->bytes, pattern->size)); at++) {
+			u64 start = address + (at - code.at);
+
+			rule_painter__paint(painter, start - pattern->before,
+					    start + pattern->size + pattern->after, pattern->rule);
+		}
+	}
+}
+
+static void paint_gaps(const struct cfi *cfi, struct cursor code, u64 address,
+		       struct rule_painter *painter)
+{
+	for (size_t next = cfi__first_ending_after(cfi, address); cursor__left(&code); next++) {
+		const struct cfi_range *range =
+			next < cfi->ranges.len ? &cfi->ranges.at[next] : NULL;
+		u64 gap = range ? range->start - MIN(range->start, address) : UINT64_MAX;
+
+		paint_gap(cursor__over(code.at, MIN(gap, cursor__left(&code))), address, painter);
+		if (!range)
+			break;
+		cursor__take(&code, range->start + range->size - address);
+		address = range->start + range->size;
 	}
 }
 
 void x86__paint_known_code(const struct image *image, const struct cfi *cfi,
 			   struct rule_painter *painter)
 {
-	/* mov $15, %rax; syscall */
-	static const char sigreturn[] = "\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05";
-	/* syscall; test %rax, %rax; jl: and then a jz and a ret. */
-	static const char clone[] = "\x0f\x05\x48\x85\xc0\x7c";
 	CLEANUP(vec__free) byte_vec bytes = { 0 };
 	u64 origin = image__read_around(image, painter->start, painter->end, ENTRY_SIZE, &bytes);
 	struct cursor code = cursor__over(bytes.at, bytes.len);
@@ -78,13 +112,6 @@ void x86__paint_known_code(const struct image *image, const struct cfi *cfi,
 			paint_plt(image, &section, painter);
 	}
 	paint_entry(image, cfi, code, origin, painter);
-	if (image__word_size(image) != 8 || !bytes.len)
-		return;
-	/* A handler's return address is looked up one byte early. */
-	paint_pattern(code, origin, sigreturn, sizeof(sigreturn) - 1, 1, 0,
-		      (struct walk_rule){
-			      .kind = RULE_SIGNAL, .base = ARCH_SP, .offset = SIGNAL_SP_OFFSET },
-		      painter);
-	paint_pattern(code, origin, clone, sizeof(clone) - 1, 0, 4, RULE_FROM_SP(RULE_CLONE, 0, 8),
-		      painter);
+	if (image__word_size(image) == 8)
+		paint_gaps(cfi, code, origin, painter);
 }

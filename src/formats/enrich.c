@@ -85,21 +85,20 @@ static bool enrich_binary(struct profile *profile, binary_id id, struct object *
 
 bool profile__enrich(struct profile *profile, const object_vec *objects, struct enrichment wanted)
 {
-	VEC(u32_vec) frames = { 0 };
+	size_t count = profile->binaries.len;
+	OWNED(free) u32_vec *frames = alloc__zeroed(count, sizeof(*frames));
 	bool renamed = false;
 
-	vec__extend_to(&frames, profile->binaries.len);
 	vec__for_each(frame, &profile->frames) {
 		if (!frame->inline_level && !frame->inner)
-			vec__push(&frames.at[frame->binary], frame - profile->frames.at);
+			vec__push(&frames[frame->binary], frame - profile->frames.at);
 	}
-	for (binary_id id = 0; id < frames.len; id++) {
-		if (frames.at[id].len)
+	for (binary_id id = 0; id < count; id++) {
+		if (frames[id].len)
 			renamed |= enrich_binary(profile, id,
 						 id < objects->len ? objects->at[id] : NULL,
-						 &frames.at[id], wanted);
-		vec__free(&frames.at[id]);
+						 &frames[id], wanted);
+		vec__free(&frames[id]);
 	}
-	vec__free(&frames);
 	return renamed;
 }

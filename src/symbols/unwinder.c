@@ -51,7 +51,8 @@ static void unwinder__begin_epoch(struct unwinder *unwinder)
 
 static void unwinder__evict(struct unwinder *unwinder)
 {
-	memset(unwinder->index.tables->spaces, 0, sizeof(unwinder->index.tables->spaces));
+	for (size_t slot = 0; slot < WALK_SPACE_SLOTS; slot++)
+		__atomic_store_n(&unwinder->index.tables->spaces[slot], 0, __ATOMIC_RELAXED);
 	unwinder->wait(unwinder->context);
 	unwinder__begin_epoch(unwinder);
 }
@@ -61,21 +62,23 @@ static u32 unwinder__allocate(struct unwinder *unwinder, size_t words)
 {
 	u32 position = unwinder->used;
 
-	if (words > unwinder->index.mask - position)
+	words += words % 2;
+	if (position + words > unwinder->index.mask)
 		return 0;
-	unwinder->used += roundup(words, WALK_WORDS(u64));
-	unwinder->used = MIN(unwinder->used, unwinder->index.mask);
+	unwinder->used += words;
 	return position;
 }
 
 static void paint(struct rule_painter *painter, u64 start, u64 end, struct walk_rule rule)
 {
 	struct unwinder *unwinder = (void *)((char *)painter - offsetof(struct unwinder, painter));
-	u16 number = unwinder__number(unwinder, rule),
-	    *at = unwinder->canvas + (start - unwinder->painter_origin);
+	u16 *at = unwinder->canvas + (start - unwinder->painter_origin), *stop = at + (end - start);
+	u64 four = unwinder__number(unwinder, rule) * 0x0001000100010001;
 
-	for (size_t i = 0; i < end - start; i++)
-		at[i] = number;
+	for (; stop - at >= 4; at += 4)
+		memcpy(at, &four, sizeof(four));
+	while (at < stop)
+		*at++ = four;
 }
 
 struct unwinder *unwinder__new(struct walk_index index, unwinder_wait_fn *wait, void *context)
@@ -138,6 +141,19 @@ static void unwinder__paint_piece(struct unwinder *unwinder, struct object *obje
 	}
 }
 
+/* The first offset after this one that has another rule. Compares four at a time. */
+static u32 run_end(const u16 *canvas, u32 offset)
+{
+	const u32 stride = sizeof(u64) / sizeof(*canvas);
+
+	while (offset + stride < WALK_PIECE_SIZE &&
+	       !memcmp(&canvas[offset], &canvas[offset + 1], sizeof(u64)))
+		offset += stride;
+	while (offset + 1 < WALK_PIECE_SIZE && canvas[offset] == canvas[offset + 1])
+		offset++;
+	return offset + 1;
+}
+
 /* Returns the piece's position, or zero if there is no room. */
 static u32 unwinder__load_piece(struct unwinder *unwinder, struct object *object, u32 number)
 {
@@ -150,11 +166,11 @@ static u32 unwinder__load_piece(struct unwinder *unwinder, struct object *object
 		return 0;
 
 	unwinder->entries.len = 0;
-	for (u32 offset = 0; offset < WALK_PIECE_SIZE; offset++) {
-		if (!offset || canvas[offset] != canvas[offset - 1])
-			vec__push(&unwinder->entries, { offset, canvas[offset] });
-		if (offset % WALK_BLOCK_SIZE == 0)
-			piece.firsts[offset / WALK_BLOCK_SIZE] = unwinder->entries.len - 1;
+	for (u32 offset = 0, block = 0; offset < WALK_PIECE_SIZE;) {
+		vec__push(&unwinder->entries, { offset, canvas[offset] });
+		offset = run_end(canvas, offset);
+		while (block * WALK_BLOCK_SIZE < offset)
+			piece.firsts[block++] = unwinder->entries.len - 1;
 	}
 	piece.firsts[WALK_BLOCKS] = piece.firsts[WALK_BLOCKS + 1] = unwinder->entries.len - 1;
 

@@ -181,7 +181,7 @@ TEST(scrambled_tables_give_only_valid_rules)
 	OWNED(image__close)
 	struct image *image =
 		image__open(file__open_regular("/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2"));
-	struct section tables, text;
+	struct section tables = { 0 }, text = { 0 };
 
 	assert_true(image__find_section(image, ".eh_frame", &tables) &&
 		    image__find_section(image, ".text", &text));
