@@ -63,7 +63,8 @@ perf_complete() {
 }
 
 measure_stock() {
-	local name=$1 ours theirs handler with_fp frames
+	local name=$1 ours theirs with_inlines handler with_fp frames
+	local perf_report=(perf report -i "$work/perf.data" --stdio --no-children)
 
 	ours=$(record_time "$name" "$BUILD/bpfprof" record --stats -o "$work/data")
 	handler=$(awk '/handler runs/ { runs = $3 } /handler, per run/ { print runs * $4 / 1e6 }' "$work/err")
@@ -75,14 +76,17 @@ measure_stock() {
 	record_time "$name" perf record -N -F 999 -g -o "$work/perf.data" >/dev/null
 	with_fp=$(perf_complete)
 	theirs=$(record_time "$name" perf record -N -F 999 --call-graph dwarf -o "$work/perf.data")
-	theirs=$(calc "$theirs + $(cpu_time perf report -i "$work/perf.data" --stdio --no-children)")
+	# With inlined frames, as perf has them by default and we always do, it can take minutes.
+	with_inlines=$(calc "$theirs + $(cpu_time timeout -s KILL --foreground 10 "${perf_report[@]}")")
+	theirs=$(calc "$theirs + $(cpu_time "${perf_report[@]}" --no-inline)")
 
 	"$BUILD/bpfprof" report -i "$work/data" --json --percent-limit 100 -q | jq -r \
 		--arg name "$name" --arg rest "$with_fp | $(perf_complete)" '
 		def share(part): "\(part / .recorded * 10000 | floor / 100)%";
 		.events[0].ledger | "| \($name) | \(share(.complete_stacks)) | \(share(.spilled)) | \($rest) |"
 		' >>"$work/complete"
-	compare "$name" "$ours" "$theirs" s 0.1 >>"$work/cpu"
+	compare "$name" "$ours" "$with_inlines" s 0.1 >>"$work/cpu"
+	compare "$name" "$ours" "$theirs" s 0.1 >>"$work/cpu-no-inline"
 	compare "$name" "$(calc "$(stat -c %s "$work/data") / 1e6")" \
 		"$(calc "$(stat -c %s "$work/perf.data") / 1e6")" MB 0.01 >>"$work/size"
 	compare_handlers "$name, $frames frames" "$frames" 1 bench/workload.sh "$name" 60 >>"$work/handler"
@@ -98,8 +102,10 @@ bench_stock() {
 	cat "$work/complete"
 	heading 'Handler, for each sample' 'bpftrace, as deep'
 	cat "$work/handler"
-	heading 'CPU time, record to chain report' 'perf dwarf'
+	heading 'CPU time, record to chain report' 'perf dwarf, stopped after 10 s'
 	cat "$work/cpu"
+	heading 'CPU time, record to chain report' 'perf dwarf, --no-inline'
+	cat "$work/cpu-no-inline"
 	heading 'Size of the recording' 'perf dwarf'
 	cat "$work/size"
 }
