@@ -46,6 +46,22 @@ cpu_time() {
 	calc "$(tail -n 1 "$work/outer")"
 }
 
+# usage: cpu_time_within SECONDS COMMAND...: likewise, but of no more than so many seconds.
+cpu_time_within() {
+	local deadline=$((SECONDS + $1))
+	shift
+	start /usr/bin/time -o "$work/outer" -f '%U + %S' "$@"
+	while kill -0 "${started[0]}" 2>/dev/null && ((SECONDS < deadline)); do
+		sleep 0.2
+	done
+	if kill -0 "${started[0]}" 2>/dev/null; then
+		ps -o cputimes= -s "${started[0]}" | awk '{ sum += $1 } END { print sum }'
+	else
+		calc "$(tail -n 1 "$work/outer")"
+	fi
+	stop_all
+}
+
 # usage: record_time WORKLOAD RECORDER...: the recorder's CPU seconds, less the workload's.
 record_time() {
 	local name=$1 outer
@@ -58,7 +74,7 @@ record_time() {
 perf_complete() {
 	perf script -i "$work/perf.data" -F ip,sym --no-inline 2>/dev/null | awk -v RS= '
 		{ all++ }
-		/__libc_start_main|start_thread|_dl_start/ { whole++ }
+		/__libc_start|start_thread|_dl_start/ { whole++ }
 		END { printf "%.1f%%", 100 * whole / all }'
 }
 
@@ -77,7 +93,7 @@ measure_stock() {
 	with_fp=$(perf_complete)
 	theirs=$(record_time "$name" perf record -N -F 999 --call-graph dwarf -o "$work/perf.data")
 	# With inlined frames, as perf has them by default and we always do, it can take minutes.
-	with_inlines=$(calc "$theirs + $(cpu_time timeout -s KILL --foreground 10 "${perf_report[@]}")")
+	with_inlines=$(calc "$theirs + $(cpu_time_within 10 "${perf_report[@]}")")
 	theirs=$(calc "$theirs + $(cpu_time "${perf_report[@]}" --no-inline)")
 
 	"$BUILD/bpfprof" report -i "$work/data" --json --percent-limit 100 -q | jq -r \

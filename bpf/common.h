@@ -15,15 +15,19 @@
 
 const volatile struct abi_config config;
 
-/* An array that userspace maps. Sizes that depend on the run are set before loading. */
-#define SHARED_ARRAY(name, type_of_value)                  \
+#define ARRAY(name, kind, flags, type_of_value)            \
 	struct {                                           \
-		__uint(type, BPF_MAP_TYPE_ARRAY);          \
-		__uint(map_flags, BPF_F_MMAPABLE);         \
+		__uint(type, kind);                        \
+		__uint(map_flags, flags);                  \
 		__uint(key_size, sizeof(__u32));           \
 		__uint(value_size, sizeof(type_of_value)); \
 		__uint(max_entries, 1);                    \
 	} name SEC(".maps")
+
+/* An array that userspace maps. Sizes that depend on the run are set before loading. */
+#define SHARED_ARRAY(name, type) ARRAY(name, BPF_MAP_TYPE_ARRAY, BPF_F_MMAPABLE, type)
+/* One value for each CPU. */
+#define SCRATCH(name, type) ARRAY(name, BPF_MAP_TYPE_PERCPU_ARRAY, 0, type)
 
 static __always_inline void *array__at(void *array, __u32 index)
 {

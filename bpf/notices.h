@@ -5,7 +5,7 @@
 
 struct {
 	__uint(type, BPF_MAP_TYPE_RINGBUF);
-	__uint(max_entries, 1024 * 1024);
+	__uint(max_entries, 256 * 1024);
 } notices SEC(".maps");
 
 struct text_notice {
@@ -14,12 +14,7 @@ struct text_notice {
 };
 
 /* Tracepoints that build a notice run with preemption off and never inside each other. */
-struct {
-	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-	__uint(key_size, sizeof(__u32));
-	__uint(value_size, sizeof(struct text_notice));
-	__uint(max_entries, 1);
-} notice_scratch SEC(".maps");
+SCRATCH(notice_scratch, struct text_notice);
 
 static __always_inline bool notice__send(struct abi_notice *notice, enum abi_notice_kind kind,
 					 __u32 pid, __u64 text_size)

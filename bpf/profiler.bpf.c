@@ -2,7 +2,7 @@
 #include "sample.h"
 
 /* The helpers that read memory and stacks are open only to programs under such a licence. */
-char LICENSE[] SEC("license") = "Dual BSD/GPL";
+char LICENSE[] SEC("license") = "GPL";
 
 SEC("perf_event")
 int bpfprof_sample(struct bpf_perf_event_data *context)
@@ -88,7 +88,7 @@ int bpfprof_module(__u64 *arguments)
 
 struct abi_kernel_name kernel_name;
 
-/* Run from userspace, to name one address. Reading all of /proc/kallsyms takes 10,000 times that.
+/* Run from userspace, to name one address. It spares us reading all of /proc/kallsyms.
  */
 SEC("raw_tp")
 int bpfprof_name(void)

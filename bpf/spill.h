@@ -22,12 +22,7 @@ struct page_job {
 	__u32 sent, hole, max_hole;
 };
 
-struct {
-	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-	__uint(key_size, sizeof(__u32));
-	__uint(value_size, sizeof(struct page_job));
-	__uint(max_entries, 1);
-} page_jobs SEC(".maps");
+SCRATCH(page_jobs, struct page_job);
 
 static long send_page(__u32 unused, struct page_job **context)
 {
@@ -64,13 +59,24 @@ static __always_inline void send_pages(struct page_job *job, __u64 first, __u64 
 	bpf_loop(count, send_page, &job, 0);
 }
 
+/* glibc and musl keep a thread's own data just above its stack. It starts with its own address. */
+static __always_inline __u64 thread_data(struct task_struct *task)
+{
+	__u64 address = task->thread.fsbase, first;
+
+	return !bpf_probe_read_user(&first, sizeof(first), (const void *)address) &&
+			       first == address
+		       ? address
+		       : 0;
+}
+
 /* Sends the stack from `sp` to its top. */
 __noinline int spill_stack(__u64 sp, __u64 serial)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct page_job *job = array__at(&page_jobs, 0);
-	/* glibc and musl keep a thread's own data just above its stack. */
-	__u64 home = task->pid == task->tgid ? task->mm->start_stack : task->thread.fsbase;
+	__u64 data = thread_data(task),
+	      home = task->pid == task->tgid ? task->mm->start_stack : data;
 	bool in_handler = sp - task->sas_ss_sp < task->sas_ss_size;
 	__u64 top = in_handler ? task->sas_ss_sp + task->sas_ss_size : home;
 
@@ -78,7 +84,7 @@ __noinline int spill_stack(__u64 sp, __u64 serial)
 		return 0;
 	/* A thread that has forked leads a process, and is still on its own stack. */
 	if (top - sp > MAX_SPILL_SPAN)
-		top = task->thread.fsbase;
+		top = data;
 	if (top - sp > MAX_SPILL_SPAN)
 		top = sp + BLIND_SPAN;
 

@@ -115,7 +115,8 @@ static long user_steps(__u32 unused, struct user_job *job)
 			cpu->end = end;
 			return 1;
 		}
-		cpu->hash = hash__add(cpu->hash, cpu->walk.at.pc);
+		cpu->hash =
+			hash__add(cpu->hash, cpu->walk.at.pc ^ (__u64)cpu->walk.at.arrival << 62);
 	}
 	return 0;
 }

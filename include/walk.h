@@ -222,6 +222,7 @@ WALK_INLINE enum walk_end walker__leave(struct walker walker, struct walk_rule r
 	__s64 words = rule.operand;
 	switch (rule.kind) {
 	case RULE_ENTRY:
+	case RULE_COROUTINE:
 		return WALK_COMPLETE;
 	case RULE_MALFORMED:
 		return WALK_MALFORMED_TABLE;
@@ -283,8 +284,8 @@ WALK_INLINE enum walk_end walker__step(struct walker walker, walk_leave_fn *leav
 	if (!walk__seldom(rule.kind != RULE_PLAIN))
 		return walker__return(walker, rule, walk__base(at, rule), rule.operand);
 
-	/* Nothing called a signal trampoline: the handler returns to its first instruction. */
-	if (rule.kind == RULE_SIGNAL)
+	/* These made no call: the return is to their first instruction. */
+	if (rule.kind == RULE_SIGNAL || rule.kind == RULE_COROUTINE)
 		*frame = at->pc;
 	return leave(walker.source, rule);
 }

@@ -30,6 +30,8 @@ enum rule_kind {
 	RULE_SWITCHED_STACK,
 	/* A thread starts here. */
 	RULE_ENTRY,
+	/* The byte before the function that a coroutine is made to return to. */
+	RULE_COROUTINE,
 	RULE_TOO_HARD,
 	RULE_MALFORMED,
 	/* These two are never in a table: they are what a lookup says when it finds none. */

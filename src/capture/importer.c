@@ -93,9 +93,11 @@ static struct trail importer__user_callers(struct importer *importer, struct abi
 	while (depth < stack__depth(record)) {
 		struct user_place place = importer__place(
 			importer, space, record->callers[depth] & ~WALK_GUESSED, time);
+		bool by_guess =
+			stack__is_guess(record, depth) || stack__is_guess(record, depth + 1);
 
-		if (!place.mapping || (stack__is_guess(record, depth) &&
-				       importer__doubts(importer, place, DOUBT_NO_CALL))) {
+		if (!place.mapping ||
+		    (by_guess && importer__doubts(importer, place, DOUBT_NO_CALL))) {
 			end = place.mapping ? WALK_NO_FRAME_POINTER : WALK_NO_CODE;
 			break;
 		}

@@ -4,6 +4,12 @@
 #include "capture/procfs.h"
 #include "formats/perf_record.h"
 
+#define MAX_SCANS 4
+
+struct scanned {
+	KEY(u32 pid;)
+};
+
 void tracker__note(void *context, const struct change *change)
 {
 	struct tracker *tracker = context;
@@ -15,14 +21,25 @@ void tracker__note(void *context, const struct change *change)
 	vec__push(&tracker->changes, kept);
 }
 
+/*
+ * A child inherits what we know of its parent, which is nothing until the parent has been read.
+ * So look again for those that were forked meanwhile.
+ */
 static void tracker__scan(struct tracker *tracker)
 {
-	CLEANUP(vec__free) u32_vec pids = { 0 };
+	CLEANUP(table__free) TABLE(struct scanned) scanned = { 0 };
+	size_t known = SIZE_MAX;
 
-	procfs__list_processes(&pids);
-	vec__for_each(pid, &pids) {
-		if (targets__include(tracker->targets, *pid))
-			procfs__describe(*pid, tracker__note, tracker);
+	for (int round = 0; round < MAX_SCANS && known != scanned.len; round++) {
+		CLEANUP(vec__free) u32_vec pids = { 0 };
+
+		known = scanned.len;
+		procfs__list_processes(&pids);
+		vec__for_each(pid, &pids) {
+			if (targets__include(tracker->targets, *pid) &&
+			    table__intern(&scanned, { .pid = *pid }) >= known)
+				procfs__describe(*pid, tracker__note, tracker);
+		}
 	}
 }
 

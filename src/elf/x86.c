@@ -29,6 +29,15 @@ bool x86__ends_with_call(const u8 *code)
 	return end[-5] == CALL_RELATIVE;
 }
 
+bool x86__has_left_frame(const u8 *code)
+{
+	const u8 ret = 0xc3, pop_fp = 0x5d, leave = 0xc9, jump = 0xe9, short_jump = 0xeb;
+	u8 next = code[X86_MAX_CALL_SIZE - 1], before = code[X86_MAX_CALL_SIZE - 2];
+
+	return next == ret || ((before == pop_fp || before == leave) &&
+			       (next == jump || next == short_jump || next == GROUP_5));
+}
+
 static bool accept(struct cursor *code, const char *bytes)
 {
 	size_t size = strlen(bytes);
@@ -153,11 +162,23 @@ u32 x86__column(enum arch_register number, u8 word_size)
 	return column;
 }
 
-bool x86__sets_frame_pointer(struct cursor code)
+bool x86__sets_frame_pointer(struct cursor code, u8 word_size)
 {
-	/* push %rbp, and at some point after it mov %rsp, %rbp, in either encoding. */
+	/* push %rbp, and at some point after it mov %rsp, %rbp; i386 has no prefix on that. */
+	static const char *const moves[] = { "\x48\x89\xe5", "\x48\x8b\xec" };
 	const u8 *push = cursor__left(&code) ? memchr(code.at, 0x55, cursor__left(&code)) : NULL;
+	size_t skipped = word_size == 4;
 
-	return push && (memmem(push, code.end - push, "\x89\xe5", 2) ||
-			memmem(push, code.end - push, "\x8b\xec", 2));
+	array__for_each(move, moves) {
+		if (push && memmem(push, code.end - push, *move + skipped, strlen(*move) - skipped))
+			return true;
+	}
+	return false;
+}
+
+bool x86__starts_context(struct cursor code)
+{
+	skip_endbr(&code);
+	/* mov %rbx, %rsp; mov (%rsp), %rdi */
+	return accept(&code, "\x48\x89\xdc\x48\x8b\x3c\x24");
 }

@@ -9,6 +9,9 @@
 /* Whether the X86_MAX_CALL_SIZE bytes of `code` end with a call. */
 bool x86__ends_with_call(const u8 *code);
 
+/* Whether the last of those bytes starts a return, or a jump that follows the frame's end. */
+bool x86__has_left_frame(const u8 *code);
+
 /*
  * If `code`, which is at `address`, starts a PLT stub, gives the GOT slot that it jumps through.
  * i386 stubs in position-independent code count from `got`.
@@ -40,4 +43,7 @@ int x86__register(u64 column, u8 word_size);
 u32 x86__column(enum arch_register number, u8 word_size);
 
 /* Whether `code`, the start of a function, seems to set up a frame pointer. */
-bool x86__sets_frame_pointer(struct cursor code);
+bool x86__sets_frame_pointer(struct cursor code, u8 word_size);
+
+/* Whether `code` is where glibc has the function of a makecontext return to. */
+bool x86__starts_context(struct cursor code);

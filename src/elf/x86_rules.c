@@ -93,7 +93,10 @@ static void paint_gaps(const struct cfi *cfi, struct cursor code, u64 address,
 		paint_gap(cursor__over(code.at, MIN(gap, cursor__left(&code))), address, painter);
 		if (!range)
 			break;
-		cursor__take(&code, range->start + range->size - address);
+		if (gap && cursor__take(&code, gap) && x86__starts_context(code))
+			rule_painter__paint(painter, range->start - 1, range->start,
+					    RULE_OF_KIND(RULE_COROUTINE));
+		cursor__take(&code, range->start + range->size - address - gap);
 		address = range->start + range->size;
 	}
 }

@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "elf/debuginfod.h"
 #include "profile/profile.h"
-#include "symbols/object.h"
+#include "symbols/debug_info.h"
+#include "symbols/names.h"
 
 struct enrichment {
 	bool inlines;

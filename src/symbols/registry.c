@@ -176,7 +176,9 @@ static int registry__contents(struct registry *registry, struct known_file *know
 	size_t size = known->status.st_size;
 	off_t copied = 0;
 
-	if (size > MAX_COPY_SIZE || registry->copies_size + size > MAX_COPIES_SIZE ||
+	/* A file with no name is not rebuilt, and may be where a JIT has yet to write its code. */
+	if (!known->status.st_nlink || size > MAX_COPY_SIZE ||
+	    registry->copies_size + size > MAX_COPIES_SIZE ||
 	    clock__from_timespec(known->status.st_mtim) + RECENT < clock__read(CLOCK_REALTIME))
 		return dup(known->fd);
 

@@ -12,8 +12,9 @@ setup_file() {
 		compile "$name" "$name.c"
 	done
 	compile_turns
+	compile frames frames.c -O2 -fomit-frame-pointer
 	"$TESTS/kernel/guest.sh" "$kernel/vmlinuz" "$TESTS/kernel/scenes.sh" out "$BPFPROF" \
-		./shares ./deep ./in_bpf ./in_module ./turns ./*.so "$kernel"/*.ko
+		./shares ./frames ./deep ./in_bpf ./in_module ./turns ./*.so "$kernel"/*.ko
 	cat out/log
 	grep -q '^6\.1\.' out/release
 }
@@ -38,6 +39,13 @@ scene() {
 @test "6.1: a stack of 1,000 frames" {
 	scene deep
 	assert_stacks ';main;(zig;){1000}bottom$' 20
+}
+
+@test "6.1: whole stacks without frame pointers, in the kernel and by spills" {
+	scene stock
+	assert_stacks '^frames;_start;.*;main;in_signal;interrupted;[^;]+;handler;work$' 50
+	assert_stacks '^frames;_start;.*;main;in_realigned;work$' 50
+	assert_json '.ledger | .spilled > 0 and .spilled < .recorded'
 }
 
 @test "6.1: two libraries take turns at one address" {

@@ -17,6 +17,7 @@ echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 scene shares -- shares 1000
 scene deep -F 199 -- deep 1000 500
 scene turns -- turns mmap 30 /bin
+scene stock -- sh -c 'frames signal 300; frames realigned 300'
 scene bpf -- in_bpf
 scene module -- sh -c 'cd /bin && insmod af_alg.ko && insmod algif_hash.ko && insmod wp512.ko && in_module'
 

@@ -124,6 +124,13 @@ check_libc_frames() {
 	check vfork "$START;in_vfork;[^;]*vfork;"
 }
 
+@test "a coroutine's stack starts with itself" {
+	for flag in -fomit-frame-pointer -fno-omit-frame-pointer; do
+		build "$flag"
+		check coroutine '^frames;__start_context;coroutine;work$'
+	done
+}
+
 @test "C++ exceptions in flight" {
 	COMPILER=g++ compile throws throws.cc -O2 -fomit-frame-pointer
 	record_whole ./throws
@@ -145,6 +152,13 @@ check_libc_frames() {
 		assert_stacks '^goroutine;runtime.goexit[^;]*;(main.main.[^;]*;)?main.middle;main.leaf$' 100
 		refute_stacks '(incomplete\]|main.main.[^;]*|goexit[^;]*);main.leaf$'
 	done
+}
+
+@test "Rust, with its inlined functions" {
+	rustc -O -g -o iterators "$TESTS/programs/iterators.rs"
+	record -- ./iterators
+	assert_stacks '^iterators;_start;.*;iterators::main;iterators::total;.*iterators::mix' 50
+	assert_json '.ledger | .recorded - .complete_stacks <= 2 + .recorded / 100'
 }
 
 @test "OpenSSL's assembly" {
@@ -171,6 +185,11 @@ check_libc_frames() {
 @test "without tables, frame pointers are followed" {
 	build -fno-asynchronous-unwind-tables -fno-omit-frame-pointer
 	check deep "$START;in_deep(;deep){1000};work$"
+
+	# In a prologue or an epilogue, the frame pointer is the caller's.
+	record -- ./frames calls 300
+	assert_stacks 'incomplete\];(inner|outer)$' 5
+	refute_stacks ';in_calls;inner$|;main;outer$'
 }
 
 @test "with neither, the stack is cut, and the ledger says where" {

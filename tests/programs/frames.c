@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include "spin.h"
@@ -193,6 +194,26 @@ NOINLINE void in_thread(void)
 	pthread_join(thread, NULL);
 }
 
+NOINLINE void coroutine(void)
+{
+	work();
+	KEEP(0);
+}
+
+NOINLINE void in_coroutine(void)
+{
+#ifdef __GLIBC__
+	static char stack[64 * 1024];
+	ucontext_t back, there;
+
+	getcontext(&there);
+	there.uc_stack = (stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) };
+	there.uc_link = &back;
+	makecontext(&there, coroutine, 0);
+	swapcontext(&back, &there);
+#endif
+}
+
 NOINLINE void *brief(void *result)
 {
 	return result;
@@ -228,10 +249,10 @@ int main(int argc, char **argv)
 	static const struct {
 		const char *name;
 		void (*run)(void);
-	} kinds[] = { KIND(calls),    KIND(kernel),   KIND(vdso),     KIND(plt),
-		      KIND(signal),   KIND(altstack), KIND(alloca),   KIND(realigned),
-		      KIND(huge),     KIND(deep),     KIND(noreturn), KIND(cold),
-		      KIND(callback), KIND(thread),   KIND(clone),    KIND(vfork) };
+	} kinds[] = { KIND(calls),    KIND(kernel),   KIND(vdso),      KIND(plt),    KIND(signal),
+		      KIND(altstack), KIND(alloca),   KIND(realigned), KIND(huge),   KIND(deep),
+		      KIND(noreturn), KIND(cold),     KIND(callback),  KIND(thread), KIND(clone),
+		      KIND(vfork),    KIND(coroutine) };
 
 	duration = argc > 2 ? atol(argv[2]) : 0;
 	for (size_t i = 0; argc > 2 && i < sizeof(kinds) / sizeof(*kinds); i++) {

@@ -5,6 +5,7 @@
 #include "../support/test.h"
 #include "base/file.h"
 #include "elf/x86.h"
+#include "symbols/debug_info.h"
 #include "symbols/unwinder.h"
 
 #define HEAP_WORDS (4 * MIB)

@@ -1,0 +1,62 @@
+#include "symbols/debug_info.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "elf/debug_file.h"
+
+struct object *object__download(const char *path, const char *build_id, u64 shift,
+				struct debuginfod *servers)
+{
+	struct image *debug =
+		shift == OBJECT_NO_SHIFT ? NULL : debug_file__by_build_id(build_id, servers, path);
+
+	if (!debug)
+		return NULL;
+
+	struct object *object = object__new(path, dup(debug->fd), NULL);
+	/* Its own segments have lost their places in the file. */
+	debug->segments.len = 0;
+	vec__push(&debug->segments, { .address = shift, .size = UINT64_MAX - shift });
+	object->image = debug;
+	object->loaded = true;
+	return object;
+}
+
+static const struct image *object__dwarf(const struct object *object)
+{
+	if (object->debug && image__has_dwarf(object->debug))
+		return object->debug;
+	return image__has_dwarf(object->image) ? object->image : NULL;
+}
+
+bool object__has_dwarf(const struct object *object)
+{
+	return object__dwarf(object);
+}
+
+u64 object__shift(const struct object *object)
+{
+	u64 shift = OBJECT_NO_SHIFT;
+
+	vec__for_each(segment, &object->image->segments) {
+		if (!segment->executable)
+			continue;
+		if (shift != OBJECT_NO_SHIFT && shift != segment->address - segment->offset)
+			return OBJECT_NO_SHIFT;
+		shift = segment->address - segment->offset;
+	}
+	return shift;
+}
+
+bool object__find_inlines(struct object *object, struct debuginfod *servers,
+			  inline_query_vec *queries)
+{
+	const struct image *image = object__dwarf(object);
+	/* A copy in memory has no path of its own. */
+	OWNED(free) char *path = image ? fd__path(image->fd) : NULL;
+
+	if (image)
+		inlines__find(image, path ?: object->path, servers, queries);
+	return object__is_intact(object);
+}

@@ -1,0 +1,21 @@
+/* An object's DWARF, on this machine or on a server. */
+#pragma once
+
+#include "elf/inlines.h"
+#include "symbols/object.h"
+
+/*
+ * The debug file with that build id, to stand for a binary whose code has addresses `shift` above
+ * its file offsets; or NULL.
+ */
+struct object *object__download(const char *path, const char *build_id, u64 shift,
+				struct debuginfod *servers);
+
+/* Of an object that is loaded: */
+bool object__has_dwarf(const struct object *object);
+/* What its code's addresses are above their file offsets; OBJECT_NO_SHIFT if that varies. */
+#define OBJECT_NO_SHIFT UINT64_MAX
+u64 object__shift(const struct object *object);
+/* False if the answers are not to be trusted. */
+bool object__find_inlines(struct object *object, struct debuginfod *servers,
+			  inline_query_vec *queries);
