@@ -28,14 +28,14 @@ struct abi_config {
 	bool by_uid, by_process, by_thread;
 };
 
-/* The `targets` map is two bitmaps over pids, one after the other. */
+/* The `targets` map is a bitmap over pids for each kind in use, one after the other. */
 enum abi_target_kind {
 	ABI_TARGET_PROCESS,
 	ABI_TARGET_THREAD,
 };
 #define ABI_TARGET_WORD(kind, pid) (((kind)*ABI_MAX_PID + (pid)) / 64)
 #define ABI_TARGET_BIT(pid) (1ULL << (pid) % 64)
-#define ABI_TARGET_WORDS (2 * ABI_MAX_PID / 64)
+#define ABI_TARGET_WORDS (ABI_MAX_PID / 64)
 
 /*
  * Each CPU counts into one of two shards while userspace reads the other. Its gate is one word

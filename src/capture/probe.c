@@ -37,13 +37,13 @@ struct probe {
 
 /*
  * A shard is drained when it is half full, so the other half is the time that we have to do it:
- * at 999 Hz and with every stack 1,024 frames deep and new, 60 ms for each MiB.
+ * at 999 Hz and with every stack 1,024 frames deep and new, 30 ms. After that, samples spill.
  */
 static size_t log_size(const struct probe_options *options)
 {
-	size_t size = options->cpus <= 64 ? MIB : MIB / 2;
-
-	return size << (options->rate > 20000 ? 2 : options->rate > 4000);
+	return MIB / 2 << (options->rate > 20000  ? 3
+			   : options->rate > 4000 ? 2
+						  : options->rate > 1000);
 }
 
 static void probe__configure(struct probe *probe, const struct probe_options *options)
@@ -67,7 +67,8 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 	skeleton->rodata->config = *config;
 
 	bool by_id = config->by_process || config->by_thread;
-	bpf_map__set_max_entries(skeleton->maps.targets, by_id ? ABI_TARGET_WORDS : 1);
+	bpf_map__set_max_entries(skeleton->maps.targets,
+				 by_id ? ABI_TARGET_WORDS << config->by_thread : 1);
 	bpf_map__set_max_entries(skeleton->maps.cpus, options->cpus);
 	bpf_map__set_max_entries(skeleton->maps.shards, options->cpus * 2);
 	bpf_map__set_value_size(skeleton->maps.shards, sizeof(struct abi_shard) +
