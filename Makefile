@@ -84,7 +84,7 @@ $(SKELETON): $(BUILD)/bpf/profiler.o
 $(BUILD)/src/capture/probe.o: $(SKELETON)
 
 run: $(BUILD)/bpfprof
-	$< --percent-limit 0.5 -- $(CC) $(LANGUAGE) -O2 -S -o /dev/null src/profile/hist.c
+	$< --percent-limit 0.5 -- g++ -O2 -S -o /dev/null bench/inputs/templates.cc
 
 include tests/tests.mk
 

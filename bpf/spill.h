@@ -75,16 +75,13 @@ __noinline int spill_stack(__u64 sp, __u64 serial)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct page_job *job = array__at(&page_jobs, 0);
-	__u64 data = thread_data(task),
-	      home = task->pid == task->tgid ? task->mm->start_stack : data;
+	__u64 home = task->pid == task->tgid ? task->mm->start_stack : thread_data(task);
 	bool in_handler = sp - task->sas_ss_sp < task->sas_ss_size;
 	__u64 top = in_handler ? task->sas_ss_sp + task->sas_ss_size : home;
 
 	if (!job)
 		return 0;
-	/* A thread that has forked leads a process, and is still on its own stack. */
-	if (top - sp > MAX_SPILL_SPAN)
-		top = data;
+
 	if (top - sp > MAX_SPILL_SPAN)
 		top = sp + BLIND_SPAN;
 

@@ -9,6 +9,8 @@ build=$(realpath "${BUILD:-build}")
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 passed=0 failed=0
+# Compilers would look for make's job server, which is not passed on.
+unset MAKEFLAGS
 
 # usage: suite TITLE COMMAND..., where COMMAND speaks TAP.
 suite() {

@@ -42,7 +42,7 @@ static struct error *capture__take_signals(struct capture *capture)
 	return NULL;
 }
 
-static void capture__return_signals(struct capture *capture)
+void capture__return_signals(struct capture *capture)
 {
 	struct signalfd_siginfo repeated;
 
@@ -149,8 +149,6 @@ void capture__finish(struct capture *capture)
 		batch__free(batch);
 	command__end(&status->command, status->ending == ENDING_KEYBOARD);
 
-	capture__return_signals(capture);
-
 	if (capture->sampler.probe)
 		status->cost = probe__cost(capture->sampler.probe);
 	status->ring_bytes = sampler__ring_bytes(&capture->sampler);
@@ -164,6 +162,7 @@ void capture__free(struct capture *capture)
 	importer__free(&capture->importer);
 	sampler__close(&capture->sampler);
 	targets__free(&capture->targets);
+	capture__return_signals(capture);
 	free(capture);
 }
 

@@ -35,7 +35,7 @@ struct capture;
 
 /*
  * Gets all ready, so that what can fail has failed before the command runs. From here to
- * capture__finish, SIGINT, SIGTERM and SIGHUP end the sampling instead of the process.
+ * capture__free, SIGINT, SIGTERM and SIGHUP end the sampling instead of the process.
  */
 __must_check struct error *capture__open(const struct capture_options *options,
 					 struct capture **capture);
@@ -53,5 +53,7 @@ size_t capture__binaries_held(const struct capture *capture);
 bool capture__enrich(struct capture *capture, struct enrichment wanted);
 /* Stops sampling, and ends the command. */
 void capture__finish(struct capture *capture);
+/* Once it is finished: lets signals end the process again, without waiting for capture__free. */
+void capture__return_signals(struct capture *capture);
 
 const struct capture_status *capture__status(const struct capture *capture);

@@ -59,15 +59,28 @@ static struct error *targets__add(struct targets *targets, u32 id, bool whole)
 	return NULL;
 }
 
-struct error *targets__find(struct targets *targets, const struct target_spec *spec,
-			    u32 command_pid)
+/* We compare our own clock with the times of the kernel's records. */
+static struct error *check_namespaces(void)
 {
+	OWNED(free) char *offsets = file__read(NULL, "/proc/self/timens_offsets");
+	long seconds = 0, nanoseconds = 0;
 	char self[16] = "";
 
 	if (readlink("/proc/self", self, sizeof(self) - 1) < 0 ||
 	    strtol(self, NULL, 10) != getpid())
 		return error__new(
 			"/proc is missing, or is that of another pid namespace; mount our own");
+	if (offsets && sscanf(offsets, "%*s %ld %ld", &seconds, &nanoseconds) == 2 &&
+	    (seconds || nanoseconds))
+		return error__new("the monotonic clock is shifted here; run bpfprof outside this "
+				  "time namespace");
+	return NULL;
+}
+
+struct error *targets__find(struct targets *targets, const struct target_spec *spec,
+			    u32 command_pid)
+{
+	TRY(check_namespaces());
 	TRY(targets__find_cpus(targets, &spec->cpus));
 	vec__for_each(pid, &spec->pids)
 		TRY(targets__add(targets, *pid, true));

@@ -46,15 +46,13 @@ static void session__new_profile(struct session *session)
 	session->profile = profile;
 }
 
-static struct error *session__open_recording(struct session *session, const char *path)
+static struct error *session__open_output(struct session *session, const char *path)
 {
 	TRY(output__open(&session->output, path, S_IRUSR | S_IWUSR, true));
 	if (isatty(fileno(session->output.stream)))
 		return error__usage(
 			"will not write a recording to a terminal; name a file with -o");
-	session->recorder = recorder__new(session->output.stream);
-	/* A disk that is full already fails here, before anything has run. */
-	return output__flush(&session->output);
+	return NULL;
 }
 
 static void session__announce(const struct session *session)
@@ -113,6 +111,9 @@ static void session__enrich(struct session *session, bool last)
 	struct debuginfod *servers = last ? downloads__open(session->settings->quiet) : NULL;
 	bool inlines = session->recorder || view__uses_inlines(&session->settings->view);
 
+	/* A download may take any time, so let Ctrl-C end it. */
+	if (servers)
+		capture__return_signals(session->capture);
 	if (capture__enrich(session->capture, (struct enrichment){ inlines, servers }) &&
 	    session->recorder)
 		recorder__frames_renamed(session->recorder);
@@ -192,14 +193,20 @@ struct error *session__run(const struct settings *settings, const char *path, bo
 
 	options.timed = settings->stats;
 	options.takes_stdout = path && !strcmp(path, "-");
+	/* First, while Ctrl-C still ends the wait for a FIFO's reader. */
+	if (path)
+		TRY(session__open_output(&session, path));
 	TRY(capture__open(&options, &session.capture));
 	/* The command has been forked, and keeps its own. A failed write is an error to report. */
 	signal(SIGXFSZ, SIG_IGN);
 	sighandler_t on_broken_pipe = signal(SIGPIPE, SIG_IGN);
 
 	session__new_profile(&session);
-	if (path)
-		TRY(session__open_recording(&session, path));
+	if (path) {
+		session.recorder = recorder__new(session.output.stream);
+		/* A disk that is full already fails here, before anything has run. */
+		TRY(output__flush(&session.output));
+	}
 	TRY(capture__start(session.capture));
 	session__announce(&session);
 

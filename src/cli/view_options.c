@@ -51,6 +51,9 @@ static struct error *set_chain_part(struct settings *settings, const char *part)
 		return NULL;
 	}
 	if (strchr("0123456789.", *part)) {
+		/* A second number is perf's limit to the chains that it prints. We show all. */
+		if (settings->words.limit_given)
+			return NULL;
 		settings->words.limit_given = true;
 		return set_percent(&view->chain_limit, part);
 	}
@@ -68,6 +71,8 @@ static struct error *set_chains(void *field, const char *value)
 	OWNED(free) char *parts = alloc__string(value && !is_recording_method(value) ? value : "");
 	char *rest;
 
+	if (*parts)
+		settings->words.limit_given = false;
 	if (settings->view.chain_style == CHAINS_NONE)
 		settings->view.chain_style = CHAINS_GRAPH;
 	for (char *part = strtok_r(parts, ", ", &rest); part; part = strtok_r(NULL, ", ", &rest))

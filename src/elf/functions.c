@@ -1,21 +1,26 @@
 #include "elf/functions.h"
 
-static u8 symbol_rank(const GElf_Sym *symbol)
+#define VERSION_HIDDEN 0x8000
+
+/* `outdated`: only old programs can link to it, as to cfree for free. */
+static u8 symbol_rank(const GElf_Sym *symbol, bool outdated)
 {
 	u8 binding = GELF_ST_BIND(symbol->st_info);
 
-	return (symbol->st_size != 0) << 2 | (binding != STB_WEAK) << 1 | (binding == STB_GLOBAL);
+	return (symbol->st_size != 0) << 3 | (binding != STB_WEAK) << 2 |
+	       (binding == STB_GLOBAL) << 1 | !outdated;
 }
 
 static void add_symbol(function_vec *functions, const struct image *image, const GElf_Sym *symbol,
-		       const char *name)
+		       const char *name, u16 version)
 {
 	u8 type = GELF_ST_TYPE(symbol->st_info);
 	struct function function = {
 		.start = symbol->st_value,
 		.end = symbol->st_value + symbol->st_size,
 		.name = name,
-		.rank = symbol_rank(symbol),
+		.rank = symbol_rank(symbol, version & VERSION_HIDDEN ||
+						    (strchr(name, '@') && !strstr(name, "@@"))),
 		.flags = type == STT_GNU_IFUNC ? FUNCTION_RESOLVER : 0,
 	};
 	GElf_Shdr section;
@@ -51,9 +56,11 @@ bool functions__add_symbols(function_vec *functions, const struct image *image, 
 	} while (section.header.sh_type != type);
 
 	Elf_Data *symbols = section__data(&section);
-	for (int i = 1; symbols && gelf_getsym(symbols, i, &symbol); i++)
+	struct cursor versions = image__section_bytes(image, ".gnu.version", NULL);
+	for (int i = 0; symbols && gelf_getsym(symbols, i, &symbol); i++)
 		add_symbol(functions, image, &symbol,
-			   elf_strptr(image->elf, section.header.sh_link, symbol.st_name) ?: "");
+			   elf_strptr(image->elf, section.header.sh_link, symbol.st_name) ?: "",
+			   type == SHT_DYNSYM ? cursor__u16(&versions) : 0);
 	return true;
 }
 

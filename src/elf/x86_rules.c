@@ -7,6 +7,7 @@
 /* Where a signal frame has the interrupted stack pointer. */
 #define SIGNAL_SP_OFFSET 160
 #define SYSCALL_LAST_BYTE 0x05
+#define MAX_PADDING 15
 
 static void paint_plt(const struct image *image, const struct section *plt,
 		      struct rule_painter *painter)
@@ -29,6 +30,23 @@ static void paint_plt(const struct image *image, const struct section *plt,
 				    RULE_FROM_SP(RULE_PLAIN, words * word_size, word_size));
 		words = step == X86_JUMP ? 0 : words + (step != X86_NO_EFFECT);
 	}
+}
+
+/* .init and .fini are each one function: sub $8, %rsp; some calls; add $8, %rsp; ret. */
+static void paint_init(const struct image *image, const struct section *init,
+		       struct rule_painter *painter)
+{
+	struct cursor code = image__section_bytes(image, init->name, NULL);
+	u64 start = init->header.sh_addr, end = start + cursor__left(&code);
+	const u8 *sub =
+		code.at ? memmem(code.at, MIN(cursor__left(&code), 8), "\x48\x83\xec\x08", 4)
+			: NULL;
+
+	if (!sub || code.end - sub < 9 || memcmp(code.end - 5, "\x48\x83\xc4\x08\xc3", 5))
+		return;
+	rule_painter__paint(painter, start, end, RULE_FROM_SP(RULE_PLAIN, 0, 8));
+	rule_painter__paint(painter, start + (sub + 4 - code.at), end - 1,
+			    RULE_FROM_SP(RULE_PLAIN, 8, 8));
 }
 
 static void paint_entry(const struct image *image, const struct cfi *cfi, struct cursor code,
@@ -67,9 +85,22 @@ static void paint_gap(struct cursor code, u64 address, struct rule_painter *pain
 		  { .kind = RULE_SIGNAL, .base = ARCH_SP, .offset = SIGNAL_SP_OFFSET } },
 		/* syscall; test %rax, %rax; jl: and then a jz and a ret. */
 		{ "\x0f\x05\x48\x85\xc0\x7c", 6, 0, 4, RULE_FROM_SP(RULE_CLONE, 0, 8) },
+		/*
+		 * gcc's start-up code is the first to touch each library, and so takes its page
+		 * faults: frame_dummy, the start of __do_global_dtors_aux, and the two that deal
+		 * with TM clones.
+		 */
+		{ "\x00\xf3\x0f\x1e\xfa\xe9\x77\xff\xff\xff", 10, 0, 0,
+		  RULE_FROM_SP(RULE_PLAIN, 0, 8) },
+		{ "\xf3\x0f\x1e\xfa\x80\x3d", 6, 0, 8, RULE_FROM_SP(RULE_PLAIN, 0, 8) },
+		{ "\x48\x29\xfe\x48\x89\xf0\x48\xc1\xee\x3f", 10, 14, 33,
+		  RULE_FROM_SP(RULE_PLAIN, 0, 8) },
+		{ "\x48\x39\xf8\x74\x15\x48\x8b\x05", 8, 14, 19, RULE_FROM_SP(RULE_PLAIN, 0, 8) },
 	};
 
-	if (!cursor__left(&code) || !memchr(code.at, SYSCALL_LAST_BYTE, cursor__left(&code)))
+	/* Most gaps are only padding. */
+	if (!cursor__left(&code) || (cursor__left(&code) <= MAX_PADDING &&
+				     !memchr(code.at, SYSCALL_LAST_BYTE, cursor__left(&code))))
 		return;
 	array__for_each(pattern, patterns) {
 		for (const u8 *at = code.at;
@@ -110,9 +141,13 @@ void x86__paint_known_code(const struct image *image, const struct cfi *cfi,
 	struct section section = { 0 };
 
 	while (image__next_section(image, &section)) {
-		if (section__is_plt(&section) && section.header.sh_addr < painter->end &&
-		    section.header.sh_addr + section.header.sh_size > painter->start)
+		if (section.header.sh_addr >= painter->end ||
+		    section.header.sh_addr + section.header.sh_size <= painter->start)
+			continue;
+		if (section__is_plt(&section))
 			paint_plt(image, &section, painter);
+		else if (!strcmp(section.name, ".init") || !strcmp(section.name, ".fini"))
+			paint_init(image, &section, painter);
 	}
 	paint_entry(image, cfi, code, origin, painter);
 	if (image__word_size(image) == 8)

@@ -86,10 +86,15 @@ bool chunk__read(struct cursor *in, struct chunk *chunk, size_t *skipped)
 			continue;
 		}
 		cursor__take(in, sizeof(header));
-		if (!read_body(in, &header, &chunk->body)) {
-			*skipped += in->at - start;
+
+		/* If bytes are missing, the next chunk starts within what should have been the
+		 * body. */
+		struct cursor body = *in;
+		if (!read_body(&body, &header, &chunk->body)) {
+			*skipped += sizeof(header);
 			continue;
 		}
+		*in = body;
 		chunk->kind = le16toh(header.kind);
 		chunk->optional = header.flags & FLAG_OPTIONAL;
 		chunk->fields = header.fields;

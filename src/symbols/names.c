@@ -7,7 +7,8 @@
 #include "elf/plt.h"
 #include "elf/x86.h"
 
-#define MAX_PROLOGUE_SIZE 512
+/* Some functions set up their frame only on a slow path. */
+#define MAX_PROLOGUE_SIZE (32 * KIB)
 
 /* The vDSO is stripped, and some of its exports only jump to the function that does the work. */
 static void object__name_jump_targets(struct object *object)

@@ -80,9 +80,12 @@ bool object__load(struct object *object)
 	if (object->loaded || object->fd < 0)
 		return object->image;
 	object->loaded = true;
-	object->image = image__open(dup(object->fd));
+
+	int fd = dup(object->fd);
+	object->image = image__open(fd);
 	if (!object->image) {
-		object->problem = "it is not an ELF file";
+		object->problem =
+			fd < 0 ? "there are too many open files" : "it is not an ELF file";
 		return object__confirm(object);
 	}
 	if (is_stripped(object->image))

@@ -43,6 +43,7 @@ struct known_file {
 struct registry {
 	TABLE(struct known_file) files;
 	size_t copies_size;
+	dev_t root_device;
 	struct object *anonymous, *vdso, *vdso32;
 };
 
@@ -87,7 +88,9 @@ struct registry *registry__new(void)
 	struct registry *registry =
 		NEW(struct registry, .anonymous = object__new("[anon]", -1, NULL),
 		    .vdso = own_vdso(), .vdso32 = vdso_from(NULL, 0));
+	struct stat root;
 
+	registry->root_device = stat("/", &root) ? 0 : root.st_dev;
 	registry->anonymous->anonymous = true;
 	return registry;
 }
@@ -155,7 +158,7 @@ static const char *known_file__open(struct known_file *known, const struct chang
 	if (is_mapped_file(known->fd, map, false, &known->status))
 		return NULL;
 	fd__close(&known->fd);
-	return "it was replaced before it could be opened";
+	return "by the time it could be opened, it was too new to be surely the same file";
 }
 
 static bool known_file__is_intact(const struct known_file *known)
@@ -242,9 +245,13 @@ void registry__sweep(struct registry *registry, u64 now)
 	size_t idle = 0;
 
 	vec__for_each(known, &registry->files) {
+		/* An open file keeps its file system from being unmounted. */
+		bool in_the_way = known->status.st_dev != registry->root_device;
 		struct stat status;
 
-		if (known->object->references > 1)
+		if (in_the_way && (known->copy_size || known->object->references == 1))
+			registry__forget(registry, known);
+		else if (known->object->references > 1)
 			known->last_used = now;
 		else if (++idle > MAX_IDLE || known->last_used + KEEP_IDLE < now ||
 			 fstat(known->fd, &status) || !status.st_nlink)

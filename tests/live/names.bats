@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Names in libraries, in the vDSO, and in other languages.
+# shellcheck disable=SC2016 # Single quotes hold scripts for sh.
 
 load helpers
 
@@ -46,4 +47,14 @@ rust_with() {
 	record -- ./steps name=$'a;b\n\e[31m\xff' alpha=100
 	assert_due '^a:b\\x0a\\x1b\[31m\\xff;.*;spin_alpha$' 100
 	assert_json 'samples(.comm == "a;b\n\u001b[31m\\xff") | about(100)'
+}
+
+@test "a file system can be unmounted once its programs have exited" {
+	programs shares
+	mkdir mounted
+	unshare --mount "$BPFPROF" record -e cpu-clock --interval 0.05 -- sh -c 'mount -t tmpfs none mounted &&
+		cp shares mounted && mounted/shares 100 &&
+		for _ in $(seq 100); do umount mounted 2>/dev/null && exit; sleep 0.05; done; false'
+	analyse
+	assert_due ';main;left;heavy$' 50
 }

@@ -171,6 +171,11 @@ check_libc_frames() {
 	assert_json '.ledger.spilled > 10'
 }
 
+@test "the page faults of loading many libraries" {
+	record -e page-faults -c 5 -- clang --version
+	assert_json '.ledger | .recorded > 200 and .complete_stacks + .incomplete_stacks.no_room >= .recorded - 1'
+}
+
 @test "a long-lived program is soon walked in the kernel alone" {
 	build
 	record_whole ./frames deep 1500

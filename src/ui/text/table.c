@@ -53,7 +53,8 @@ static void table__measure(struct table *table)
 	struct cell cell;
 
 	vec__for_each(column, &table->columns) {
-		size_t width = MAX(strlen(column->header), column->measure ? SHARE_WIDTH : 0);
+		bool roomy = column->measure && table->pen.width == TEXT_UNLIMITED;
+		size_t width = MAX(strlen(column->header), roomy ? SHARE_WIDTH : 0);
 
 		vec__for_each(id, &table->hist->lines) {
 			if (!table__shows(table, column, *id))
