@@ -38,6 +38,8 @@ bench_footprint() {
 	heading "The whole machine, busy, for $seconds s" Limit
 	compare 'memory, with kernel maps' "$(calc "($resident * 1024 + $maps) / 1e6")" 64 MB 1
 	compare 'CPU time, of one core' "$(calc "($user + $system) * 100 / $seconds")" 1 % 1
+	compare 'samples finished in userspace' \
+		"$(jq '.events[0].ledger | .spilled * 100 / .recorded' "$work/json")" 1 % 1
 }
 
 # The CPU seconds of a command, and of all that it waits for.

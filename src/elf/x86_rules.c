@@ -85,6 +85,9 @@ static void paint_gap(struct cursor code, u64 address, struct rule_painter *pain
 		  { .kind = RULE_SIGNAL, .base = ARCH_SP, .offset = SIGNAL_SP_OFFSET } },
 		/* syscall; test %rax, %rax; jl: and then a jz and a ret. */
 		{ "\x0f\x05\x48\x85\xc0\x7c", 6, 0, 4, RULE_FROM_SP(RULE_CLONE, 0, 8) },
+		/* musl starts a thread: it sets the signal mask, calls the function, and exits. */
+		{ "\x0f\x05\x48\x8b\x7b\x08\xff\x13\x48\x89\xc7\xe8", 12, 0, 4,
+		  RULE_OF_KIND(RULE_ENTRY) },
 		/*
 		 * gcc's start-up code is the first to touch each library, and so takes its page
 		 * faults: frame_dummy, the start of __do_global_dtors_aux, and the two that deal

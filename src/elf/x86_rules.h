@@ -5,8 +5,8 @@
 
 /*
  * Paints the rules of the well-known code that comes without tables: entry points, start-up code,
- * the PLTs of lld and mold, glibc's clone and makecontext, and musl's signal trampoline. Paint the
- * tables over it.
+ * the PLTs of lld and mold, glibc's clone and makecontext, and musl's threads and signals. Paint
+ * the tables over it.
  */
 void x86__paint_known_code(const struct image *image, const struct cfi *cfi,
 			   struct rule_painter *painter);

@@ -240,21 +240,28 @@ struct object *registry__open(struct registry *registry, const struct change *ma
 	return object__get(known->object);
 }
 
+/* `idle` counts the files that nothing maps. */
+static bool registry__keeps(const struct registry *registry, struct known_file *known, u64 now,
+			    size_t *idle)
+{
+	/* An open file keeps its file system from being unmounted. */
+	bool in_the_way = known->status.st_dev != registry->root_device;
+	struct stat status;
+
+	if (known->object->references > 1) {
+		known->last_used = now;
+		return !(in_the_way && known->copy_size);
+	}
+	return !in_the_way && ++*idle <= MAX_IDLE && known->last_used + KEEP_IDLE >= now &&
+	       !fstat(known->fd, &status) && status.st_nlink;
+}
+
 void registry__sweep(struct registry *registry, u64 now)
 {
 	size_t idle = 0;
 
 	vec__for_each(known, &registry->files) {
-		/* An open file keeps its file system from being unmounted. */
-		bool in_the_way = known->status.st_dev != registry->root_device;
-		struct stat status;
-
-		if (in_the_way && (known->copy_size || known->object->references == 1))
-			registry__forget(registry, known);
-		else if (known->object->references > 1)
-			known->last_used = now;
-		else if (++idle > MAX_IDLE || known->last_used + KEEP_IDLE < now ||
-			 fstat(known->fd, &status) || !status.st_nlink)
+		if (!registry__keeps(registry, known, now, &idle))
 			registry__forget(registry, known);
 	}
 	table__retain(known, &registry->files, known->object);

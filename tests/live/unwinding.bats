@@ -90,6 +90,8 @@ check_libc_frames() {
 			assert_stacks "^frames;_start;[^;]+;main;in_$kind;.*;work$" 25
 			refute_stacks 'incomplete.*;work$'
 		done
+		record -- ./frames thread 60
+		assert_stacks '^frames;[^;[]+;thread_main;work$' 25
 	done
 }
 
