@@ -10,7 +10,7 @@ log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 passed=0 failed=0
 # Compilers would look for make's job server, which is not passed on.
-unset MAKEFLAGS
+unset MAKEFLAGS MFLAGS
 
 # usage: suite TITLE COMMAND..., where COMMAND speaks TAP.
 suite() {
