@@ -15,13 +15,19 @@ bench_handler() {
 	compare_handlers '32 frames' 32 0.5 "$BUILD/bench/deep" 32
 }
 
-bench_startup() {
-	hyperfine -N --warmup 2 --runs 20 --export-json "$work/times" \
+# usage: compare_startup WHAT [HYPERFINE_OPTION...]
+compare_startup() {
+	hyperfine -N --warmup 2 --runs 20 --export-json "$work/times" "${@:2}" \
 		"$BUILD/bpfprof -- true" "perf record --no-bpf-event -o $work/perf.data -- true" \
 		>/dev/null 2>&1
-	heading 'Start to finish' perf
-	compare 'profiling true' "$(jq '.results[0].median * 1000' "$work/times")" \
+	compare "$1" "$(jq '.results[0].median * 1000' "$work/times")" \
 		"$(jq '.results[1].median * 1000' "$work/times")" ms 0.5
+}
+
+bench_startup() {
+	heading 'Profiling true, start to finish' perf
+	compare_startup 'runs 0.3 s apart' --prepare 'sleep 0.3'
+	compare_startup 'runs back to back'
 }
 
 bench_footprint() {
