@@ -76,6 +76,21 @@ static bool stack__is_guess(const struct abi_stack *record, size_t depth)
 	return depth < stack__depth(record) && record->callers[depth] & WALK_GUESSED;
 }
 
+/* Whether the caller at `depth` of the record is false, because the frame before it has thrown. */
+static bool importer__is_thrown_over(struct importer *importer, frame_id callee,
+				     const struct abi_stack *record, size_t depth,
+				     const struct space *space, u64 time)
+{
+	const struct profile *profile = importer->profile;
+
+	return depth < stack__depth(record) &&
+	       is_thrower(profile__symbol_name(profile, profile->frames.at[callee].symbol)) &&
+	       importer__doubts(importer,
+				importer__place(importer, space,
+						record->callers[depth] & ~WALK_GUESSED, time),
+				DOUBT_NO_THROW);
+}
+
 /*
  * In code without frame pointers, that register holds anything, and following it finds what only
  * looks like a frame. So a stack is cut at the first guess that the code speaks against.
@@ -107,6 +122,10 @@ static struct trail importer__user_callers(struct importer *importer, struct abi
 			end = WALK_NO_FRAME_POINTER;
 			break;
 		}
+		if (importer__is_thrown_over(importer, place.frame, record, depth, space, time)) {
+			end = WALK_HARD_RULE;
+			break;
+		}
 	}
 
 	struct trail trail = importer__root(importer, end);
@@ -127,6 +146,8 @@ static struct trail importer__user_trail(struct importer *importer, struct abi_s
 		trail = importer__root(importer, WALK_UNREADABLE);
 	else if (stack__is_guess(record, 0) && importer__doubts(importer, leaf, DOUBT_NO_FRAME))
 		trail = importer__root(importer, WALK_NO_FRAME_POINTER);
+	else if (importer__is_thrown_over(importer, leaf.frame, record, 0, space, sample->time))
+		trail = importer__root(importer, WALK_HARD_RULE);
 	else
 		trail = importer__user_callers(importer, record, space, sample->time);
 	trail.stack = profile__stack(importer->profile, trail.stack, leaf.frame);

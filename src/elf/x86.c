@@ -29,6 +29,15 @@ bool x86__ends_with_call(const u8 *code)
 	return end[-5] == CALL_RELATIVE;
 }
 
+bool x86__call_distance(const u8 *code, s32 *distance)
+{
+	struct cursor call = cursor__over(code + X86_MAX_CALL_SIZE - 5, 5);
+	bool direct = cursor__u8(&call) == CALL_RELATIVE;
+
+	*distance = cursor__u32(&call);
+	return direct;
+}
+
 bool x86__has_left_frame(const u8 *code)
 {
 	const u8 ret = 0xc3, pop_fp = 0x5d, leave = 0xc9, jump = 0xe9, short_jump = 0xeb;

@@ -9,6 +9,8 @@
 /* Whether the X86_MAX_CALL_SIZE bytes of `code` end with a call. */
 bool x86__ends_with_call(const u8 *code);
 
+/* If they end with a direct call, gives how far it goes from the end. */
+bool x86__call_distance(const u8 *code, s32 *distance);
 /* Whether the last of those bytes starts a return, or a jump that follows the frame's end. */
 bool x86__has_left_frame(const u8 *code);
 

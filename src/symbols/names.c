@@ -100,6 +100,34 @@ struct code_name object__name(struct object *object, u64 offset)
 	return found;
 }
 
+bool is_thrower(const char *name)
+{
+	static const char *const throwers[] = { "_Unwind_RaiseException", "_Unwind_Resume",
+						"_Unwind_Resume_or_Rethrow",
+						"_Unwind_ForcedUnwind" };
+
+	if (name[0] != '_' || name[1] != 'U')
+		return false;
+	array__for_each(thrower, throwers) {
+		if (strcspn(name, "@") == strlen(*thrower) &&
+		    !strncmp(name, *thrower, strlen(*thrower)))
+			return true;
+	}
+	return false;
+}
+
+/* `last` is the code up to and with the byte at `offset`. */
+static bool object__may_call_thrower(struct object *object, u64 offset, const u8 *last)
+{
+	s32 distance;
+
+	if (!x86__call_distance(last, &distance))
+		return x86__ends_with_call(last);
+
+	OWNED(free) char *target = object__name(object, offset + 1 + distance).name;
+	return target && is_thrower(target);
+}
+
 enum code_doubt object__doubts(struct object *object, u64 offset)
 {
 	struct code_name function = object__name(object, offset);
@@ -113,6 +141,8 @@ enum code_doubt object__doubts(struct object *object, u64 offset)
 		return 0;
 	if (!x86__ends_with_call(last))
 		doubts |= DOUBT_NO_CALL;
+	if (!object__may_call_thrower(object, offset, last))
+		doubts |= DOUBT_NO_THROW;
 	if (x86__has_left_frame(last))
 		doubts |= DOUBT_NO_FRAME;
 	/* Go's own table has vouched for its frames. */

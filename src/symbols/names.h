@@ -16,7 +16,7 @@ struct code_name {
 /* The function at a file offset. If nothing tells where it starts, it starts right there. */
 struct code_name object__name(struct object *object, u64 offset);
 
-/* What can be said against a frame-pointer step. Code that cannot be read gets the benefit of the
+/* What can be said against a step. Code that cannot be read gets the benefit of the
  * doubt. */
 enum code_doubt {
 	/* The instruction that ends with this byte is no call, so nothing returns to the next. */
@@ -24,6 +24,14 @@ enum code_doubt {
 	/* The function has no frame here, so the frame pointer is some caller's, and a step would
 	 * skip it. */
 	DOUBT_NO_FRAME = 2,
+	/* What ends with this byte is no call of a function that is_thrower. */
+	DOUBT_NO_THROW = 4,
 };
+
+/*
+ * libgcc hands an exception over by writing the handler's return address into the frame of one of
+ * these. From then on its table leads to frames that never were.
+ */
+bool is_thrower(const char *name);
 
 enum code_doubt object__doubts(struct object *object, u64 offset);

@@ -135,7 +135,11 @@ check_libc_frames() {
 
 @test "C++ exceptions in flight" {
 	COMPILER=g++ compile throws throws.cc -O2 -fomit-frame-pointer
-	record_whole ./throws
+	record -F 5000 -- ./throws
+	bpfprof export --format folded --no-inline -o folded
+	# While libgcc hands over to the handler, its frame says nothing true of its callers.
+	assert_json '.ledger | .complete_stacks >= .recorded * 0.9'
+	refute_stacks 'incomplete.*;(main|passer);|;passer;passer;_Unwind_Raise'
 	assert_stacks '^throws;_start;.*;main;passer[^;]*;thrower[^;]*;__cxa_throw;_Unwind_RaiseException' 80
 }
 
