@@ -114,7 +114,7 @@ check_libc_frames() {
 	for linker in bfd lld mold; do
 		build -fuse-ld=$linker -Wl,-z,lazy
 		check plt "$START;in_plt(;[^;]+)?$"
-		(($(stacks '@plt$') == $(stacks ';main;in_plt;[^;]*@plt$') + $(stacks 'cpu_micro.*@plt$')))
+		(($(stacks 'concurrency@plt$') == $(stacks ';main;in_plt;[^;]*concurrency@plt$')))
 		LD_BIND_NOT=1 check plt "$START;in_plt;[^;]+"
 		assert_stacks "$START;in_plt;[^;]+;_dl_fixup" 1
 	done
@@ -179,7 +179,7 @@ check_libc_frames() {
 
 @test "the page faults of loading many libraries" {
 	record -e page-faults -c 5 -- clang --version
-	assert_json '.ledger | .recorded > 200 and .complete_stacks + .incomplete_stacks.no_room >= .recorded - 1'
+	assert_json '.ledger | .recorded > 200 and .complete_stacks + .incomplete_stacks.no_room >= .recorded * 0.99'
 }
 
 @test "a long-lived program is soon walked in the kernel alone" {

@@ -61,17 +61,19 @@ NOINLINE void in_plt(void)
 	OFTEN() KEEP(pthread_getconcurrency());
 }
 
-static volatile sig_atomic_t handled;
+/* On a busy machine, a signal may come before the function that it is meant for has begun. */
+static volatile sig_atomic_t waiting;
 
 NOINLINE void handler(int number)
 {
-	work();
-	handled = number;
+	if (waiting == number)
+		work();
+	waiting = 0;
 }
 
 NOINLINE void interrupted(void)
 {
-	while (!handled)
+	for (waiting = SIGALRM; waiting;)
 		continue;
 }
 
@@ -79,8 +81,9 @@ NOINLINE void in_signal(void)
 {
 	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_ONSTACK },
 		  NULL);
-	ualarm(1000, 0);
+	ualarm(1000, 10000);
 	interrupted();
+	ualarm(0, 0);
 	KEEP(0);
 }
 
