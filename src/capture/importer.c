@@ -76,19 +76,22 @@ static bool stack__is_guess(const struct abi_stack *record, size_t depth)
 	return depth < stack__depth(record) && record->callers[depth] & WALK_GUESSED;
 }
 
-/* Whether the caller at `depth` of the record is false, because the frame before it has thrown. */
-static bool importer__is_thrown_over(struct importer *importer, frame_id callee,
-				     const struct abi_stack *record, size_t depth,
-				     const struct space *space, u64 time)
+/* Whether `callee` speaks against the step from it to the record's caller at `depth`, and why. */
+static enum walk_end importer__judge_step(struct importer *importer, struct user_place callee,
+					  const struct abi_stack *record, size_t depth,
+					  const struct space *space, u64 time)
 {
 	const struct profile *profile = importer->profile;
 
-	return depth < stack__depth(record) &&
-	       is_thrower(profile__symbol_name(profile, profile->frames.at[callee].symbol)) &&
-	       importer__doubts(importer,
-				importer__place(importer, space,
-						record->callers[depth] & ~WALK_GUESSED, time),
-				DOUBT_NO_THROW);
+	if (stack__is_guess(record, depth) && importer__doubts(importer, callee, DOUBT_NO_FRAME))
+		return WALK_NO_FRAME_POINTER;
+	if (depth >= stack__depth(record) ||
+	    !is_thrower(profile__symbol_name(profile, profile->frames.at[callee.frame].symbol)))
+		return WALK_GOES_ON;
+
+	struct user_place caller =
+		importer__place(importer, space, record->callers[depth] & ~WALK_GUESSED, time);
+	return importer__doubts(importer, caller, DOUBT_NO_THROW) ? WALK_HARD_RULE : WALK_GOES_ON;
 }
 
 /*
@@ -117,13 +120,11 @@ static struct trail importer__user_callers(struct importer *importer, struct abi
 			break;
 		}
 		frames[depth++] = place.frame;
-		if (stack__is_guess(record, depth) &&
-		    importer__doubts(importer, place, DOUBT_NO_FRAME)) {
-			end = WALK_NO_FRAME_POINTER;
-			break;
-		}
-		if (importer__is_thrown_over(importer, place.frame, record, depth, space, time)) {
-			end = WALK_HARD_RULE;
+
+		enum walk_end cut =
+			importer__judge_step(importer, place, record, depth, space, time);
+		if (cut != WALK_GOES_ON) {
+			end = cut;
 			break;
 		}
 	}
@@ -140,16 +141,13 @@ static struct trail importer__user_trail(struct importer *importer, struct abi_s
 					 const struct space *space, const struct abi_sample *sample)
 {
 	struct user_place leaf = importer__place(importer, space, sample->user_ip, sample->time);
-	struct trail trail;
+	enum walk_end cut =
+		record ? importer__judge_step(importer, leaf, record, 0, space, sample->time)
+		       : WALK_UNREADABLE;
+	struct trail trail = cut == WALK_GOES_ON
+				     ? importer__user_callers(importer, record, space, sample->time)
+				     : importer__root(importer, cut);
 
-	if (!record)
-		trail = importer__root(importer, WALK_UNREADABLE);
-	else if (stack__is_guess(record, 0) && importer__doubts(importer, leaf, DOUBT_NO_FRAME))
-		trail = importer__root(importer, WALK_NO_FRAME_POINTER);
-	else if (importer__is_thrown_over(importer, leaf.frame, record, 0, space, sample->time))
-		trail = importer__root(importer, WALK_HARD_RULE);
-	else
-		trail = importer__user_callers(importer, record, space, sample->time);
 	trail.stack = profile__stack(importer->profile, trail.stack, leaf.frame);
 	return trail;
 }
