@@ -26,10 +26,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 	-Wvla -Wno-missing-field-initializers $(WERROR)
 LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -Isrc -isystem $(BUILD)/bpf
 # The kernel's logs are words that hold records of several types.
-
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread -fno-strict-aliasing -fstack-protector-strong \
 	$(SANITIZE) $(CFLAGS)
-LDLIBS := -lbpf -ldw -lelf -lz -llzma -ljansson -liberty
+LDLIBS := -lbpf -ldw -lelf -lz -llzma -lzstd -ljansson -liberty -lpfm -ltraceevent -lncursesw -ltinfo -lZydis
 BPF_CFLAGS = -target bpf -mcpu=v3 -std=gnu17 -O2 -g -fno-strict-aliasing -Wall $(WERROR) \
 	-ffreestanding -Iinclude -Ivmlinux -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)
 
@@ -39,11 +38,13 @@ LIBRARY := $(BUILD)/libbpfprof.a
 SKELETON := $(BUILD)/bpf/profiler.skel.h
 
 BUILD_PACKAGES := gcc libc6-dev clang bpftool libbpf-dev libelf-dev libdw-dev zlib1g-dev \
-	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev libdebuginfod-dev
+	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev libdebuginfod-dev libzstd-dev libpfm4-dev \
+	libtraceevent-dev libncurses-dev libzydis-dev
 TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ gcc-multilib lld mold rustc xz-utils \
-	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio
+	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
+	linux-perf binutils
 LINT_PACKAGES := clang-format clang-tidy shellcheck
-BENCH_PACKAGES := linux-perf bpftrace hyperfine time python3 sqlite3 perl
+BENCH_PACKAGES := bpftrace hyperfine time python3 sqlite3 perl
 
 ifneq ($(V),1)
 show = @printf '  %-6s %s\n' '$(1)' '$@';
@@ -92,7 +93,7 @@ C_FILES = $(shell find bench bpf include src tests vmlinux -name '*.[ch]' -o -na
 SHELL_FILES = .ci/run $(shell find bench tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
 TIDY := $(patsubst %,$(BUILD)/tidy/%.ok,$(SOURCES) $(wildcard bpf/*.c bench/*.c tests/*/*.c))
 
-$(BUILD)/tidy/%.ok: % .clang-tidy $(SKELETON) $(wildcard bpf/*.h include/*.h src/*/*.h tests/*/*.h)
+$(BUILD)/tidy/%.ok: % .clang-tidy $(SKELETON) $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	$(call show,TIDY)clang-tidy --quiet $< -- $(if $(filter bpf/%,$<),$(BPF_CFLAGS),$(LANGUAGE)) \
 		> $@ 2>&1 || { cat $@; false; }
@@ -105,7 +106,7 @@ lint: $(TIDY) | $(AFTER_DEPS)
 	$(MAKE) BUILD=$(BUILD)/clang CC=clang WERROR=-Werror all unit-tests
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 $(BUILD)/bench/%: bench/%.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)

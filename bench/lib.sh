@@ -88,3 +88,13 @@ compare_handlers() {
 	done
 	compare "$what" "$(median "${ours[@]}")" "$(median "${theirs[@]}")" µs "$target"
 }
+
+# Prints the path of a perf.data of a million samples, some 25 frames deep and nearly all distinct.
+# It is recorded once, which takes about a minute.
+million_samples() {
+	local file=$BUILD/bench/million.perf.data
+	[[ $file -nt $BUILD/bench/maze ]] ||
+		perf record -q -N --no-bpf-event -e cpu-clock -c 50000 -g -m 2048 -o "$file" \
+			-- "$BUILD/bench/maze" 50 >&2
+	echo "$file"
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: run.sh [handler] [startup] [footprint] [stock]
+# usage: run.sh [handler] [startup] [footprint] [stock] [NAME...], for bench/parts/NAME.sh
 # Measures bpfprof beside its peers, and prints Markdown. Needs root, and a quiet machine.
 # docs/performance.md has the method. WORKLOADS picks among those of workload.sh.
 set -euo pipefail
@@ -134,7 +134,13 @@ bench_stock() {
 	cat "$work/size"
 }
 
-(($#)) || set -- handler startup footprint stock
+parts=(handler startup footprint stock)
+for part in bench/parts/*.sh; do
+	# shellcheck source=/dev/null
+	. "$part"
+	parts+=("$(basename "$part" .sh)")
+done
+(($#)) || set -- "${parts[@]}"
 for part; do
 	"bench_$part"
 done

@@ -16,6 +16,8 @@ typedef VEC(u32) u32_vec;
 typedef VEC(u64) u64_vec;
 /* Owns its strings. */
 typedef VEC(char *) string_vec;
+/* Does not. */
+typedef VEC(const char *) path_vec;
 
 /* Makes room for `more` items after the last. */
 #define vec__reserve(vec, more)                                                               \

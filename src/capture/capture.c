@@ -85,6 +85,7 @@ struct error *capture__open(const struct capture_options *options, struct captur
 						  .timed = options->timed,
 						  .verbose = options->verbose }));
 	capture->importer.event_name = status->event.name;
+	capture->importer.timed_rows = options->timed_rows;
 	capture->importer.kernel = kernel_names__new(probe__describe, capture->sampler.probe);
 	capture->importer.unwinder =
 		unwinder__new(probe__tables(capture->sampler.probe), probe__wait_for_handlers,

@@ -12,6 +12,10 @@ struct capture_options {
 	char *const *command;
 	/* We write binary data to standard output, so the command's goes to standard error. */
 	bool takes_stdout;
+	/* What to take of each sample, beside its stack. */
+	enum sample_field fields;
+	/* Each drain is a slot of its own, so that rows merge only within one. */
+	bool timed_rows;
 	/* As in struct probe_options. */
 	u64 table_memory;
 	bool timed, verbose;

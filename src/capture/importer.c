@@ -4,17 +4,12 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "formats/user_stack.h"
 
 /* In a stack record's `end`: its `memo` is its id in the profile. */
 #define TRANSLATED 0x80
 
 _Static_assert(WALK_MAX_FRAMES + ABI_MAX_KERNEL_FRAMES + 2 <= PROFILE_MAX_DEPTH, "stacks fit");
-
-/* A stack in the making, from the root inwards. */
-struct trail {
-	stack_id stack;
-	enum walk_end end;
-};
 
 void importer__set_profile(struct importer *importer, struct profile *profile)
 {
@@ -42,113 +37,25 @@ static size_t stack__depth(const struct abi_stack *stack)
 	return stack->head.words - ABI_WORDS(*stack);
 }
 
-static struct trail importer__root(struct importer *importer, enum walk_end end)
-{
-	if (end == WALK_COMPLETE)
-		return (struct trail){ STACK_NONE, end };
-	return (struct trail){ profile__stack(importer->profile, STACK_NONE, FRAME_INCOMPLETE),
-			       end };
-}
-
-/* A user address, as it was at the time of a sample. */
-struct user_place {
-	const struct mapping *mapping;
-	frame_id frame;
-};
-
-static struct user_place importer__place(struct importer *importer, const struct space *space,
-					 u64 address, u64 time)
-{
-	const struct mapping *mapping = space__find(space, address, time);
-
-	return (struct user_place){ mapping,
-				    resolver__user_frame(&importer->resolver, mapping, address) };
-}
-
-static bool importer__doubts(struct importer *importer, struct user_place place,
-			     enum code_doubt doubt)
-{
-	return resolver__doubts(&importer->resolver, place.mapping, place.frame) & doubt;
-}
-
-static bool stack__is_guess(const struct abi_stack *record, size_t depth)
-{
-	return depth < stack__depth(record) && record->callers[depth] & WALK_GUESSED;
-}
-
-/* Whether `callee` speaks against the step from it to the record's caller at `depth`, and why. */
-static enum walk_end importer__judge_step(struct importer *importer, struct user_place callee,
-					  const struct abi_stack *record, size_t depth,
-					  const struct space *space, u64 time)
-{
-	const struct profile *profile = importer->profile;
-
-	if (stack__is_guess(record, depth) && importer__doubts(importer, callee, DOUBT_NO_FRAME))
-		return WALK_NO_FRAME_POINTER;
-	if (depth >= stack__depth(record) ||
-	    !is_thrower(profile__symbol_name(profile, profile->frames.at[callee.frame].symbol)))
-		return WALK_GOES_ON;
-
-	struct user_place caller =
-		importer__place(importer, space, record->callers[depth] & ~WALK_GUESSED, time);
-	return importer__doubts(importer, caller, DOUBT_NO_THROW) ? WALK_HARD_RULE : WALK_GOES_ON;
-}
-
-/*
- * In code without frame pointers, that register holds anything, and following it finds what only
- * looks like a frame. So a stack is cut at the first guess that the code speaks against.
- */
-static struct trail importer__user_callers(struct importer *importer, struct abi_stack *record,
-					   const struct space *space, u64 time)
-{
-	enum walk_end end = record->head.end & ~TRANSLATED;
-	frame_id frames[WALK_MAX_FRAMES];
-	size_t depth = 0;
-
-	if (record->head.end & TRANSLATED)
-		return (struct trail){ record->head.memo, end };
-
-	while (depth < stack__depth(record)) {
-		struct user_place place = importer__place(
-			importer, space, record->callers[depth] & ~WALK_GUESSED, time);
-		bool by_guess =
-			stack__is_guess(record, depth) || stack__is_guess(record, depth + 1);
-
-		if (!place.mapping ||
-		    (by_guess && importer__doubts(importer, place, DOUBT_NO_CALL))) {
-			end = place.mapping ? WALK_NO_FRAME_POINTER : WALK_NO_CODE;
-			break;
-		}
-		frames[depth++] = place.frame;
-
-		enum walk_end cut =
-			importer__judge_step(importer, place, record, depth, space, time);
-		if (cut != WALK_GOES_ON) {
-			end = cut;
-			break;
-		}
-	}
-
-	struct trail trail = importer__root(importer, end);
-	while (depth--)
-		trail.stack = profile__stack(importer->profile, trail.stack, frames[depth]);
-	record->head.memo = trail.stack;
-	record->head.end = end | TRANSLATED;
-	return trail;
-}
-
+/* Many rows share a record, so its callers are translated once. */
 static struct trail importer__user_trail(struct importer *importer, struct abi_stack *record,
 					 const struct space *space, const struct abi_sample *sample)
 {
-	struct user_place leaf = importer__place(importer, space, sample->user_ip, sample->time);
-	enum walk_end cut =
-		record ? importer__judge_step(importer, leaf, record, 0, space, sample->time)
-		       : WALK_UNREADABLE;
-	struct trail trail = cut == WALK_GOES_ON
-				     ? importer__user_callers(importer, record, space, sample->time)
-				     : importer__root(importer, cut);
+	struct user_stack stack = { space, sample->time, sample->user_ip, .end = WALK_UNREADABLE };
 
-	trail.stack = profile__stack(importer->profile, trail.stack, leaf.frame);
+	if (!record)
+		return user_stack__trail(&stack, &importer->resolver);
+	stack.callers = (const u64 *)record->callers;
+	stack.depth = stack__depth(record);
+	stack.end = record->head.end & ~TRANSLATED;
+	if (record->head.end & TRANSLATED)
+		stack.translated = (struct trail){ record->head.memo, stack.end };
+
+	struct trail trail = user_stack__trail(&stack, &importer->resolver);
+	if (stack.translated.end) {
+		record->head.memo = stack.translated.stack;
+		record->head.end = stack.translated.end | TRANSLATED;
+	}
 	return trail;
 }
 
@@ -171,7 +78,7 @@ static struct trail importer__trail(struct importer *importer, u64 *log, const s
 
 	if (kernel && kernel->head.end != WALK_COMPLETE) {
 		/* The user side did not call the outermost frame that we have. */
-		trail = importer__root(importer, kernel->head.end);
+		trail = trail__root(importer->profile, kernel->head.end);
 	} else if (sample->user_ip) {
 		trail = importer__user_trail(
 			importer, row->user_stack ? (void *)(log + row->user_stack) : NULL, space,
@@ -188,27 +95,7 @@ static struct trail importer__trail(struct importer *importer, u64 *log, const s
 	return trail;
 }
 
-static void importer__count_end(struct importer *importer, struct trail trail, u64 samples,
-				struct ledger *ledger)
-{
-	ledger->counts[LEDGER_RECORDED] += samples;
-	ledger->counts[LEDGER_ENDS + trail.end] += samples;
-	if (trail.end == WALK_COMPLETE)
-		return;
-
-	struct profile *profile = importer->profile;
-	stack_id outermost = trail.stack;
-	while (profile->stacks.at[profile->stacks.at[outermost].parent].frame != FRAME_INCOMPLETE)
-		outermost = profile->stacks.at[outermost].parent;
-
-	binary_id binary = profile->frames.at[profile->stacks.at[outermost].frame].binary;
-	table__entry(&profile->cuts, { .event = importer->event,
-				       .path = profile->binaries.at[binary].path,
-				       .end = trail.end })
-		->samples += samples;
-}
-
-static void importer__add_log(struct importer *importer, const struct cpu_log *log,
+static void importer__add_log(struct importer *importer, const struct cpu_log *log, slot_id slot,
 			      struct ledger *ledger)
 {
 	const struct abi_row *row;
@@ -229,12 +116,13 @@ static void importer__add_log(struct importer *importer, const struct cpu_log *l
 				.stack = trail.stack,
 				.context = task_names__context(&importer->tasks, sample,
 							       space ? space->cmdline : NULL),
+				.slot = slot,
 				.cpu = log->cpu,
 				.event = importer->event,
 				.mode = sample->kernel_ip ? MODE_KERNEL : MODE_USER,
 				.count = { row->samples, row->period },
 			});
-		importer__count_end(importer, trail, row->samples, ledger);
+		trail__count(trail, importer->profile, importer->event, row->samples, ledger);
 	}
 }
 
@@ -246,20 +134,23 @@ static bool process_is_gone(u32 pid)
 static void importer__add_drain(struct importer *importer, struct batch *batch)
 {
 	struct profile *profile = importer->profile;
+	struct slot time = { .start = clock__to_wall(batch->start),
+			     .length = batch->end - batch->start };
+	slot_id slot = importer->timed_rows ? table__intern(&profile->slots, time) : SLOT_ANY;
 
 	vec__for_each(log, &importer->finished) {
 		vec__push(&batch->logs, { log - importer->finished.at, *log });
 		*log = (u64_vec){ 0 };
 	}
 	vec__for_each(log, &batch->logs)
-		importer__add_log(importer, log, &batch->ledger);
+		importer__add_log(importer, log, slot, &batch->ledger);
 	vec__for_each(change, &importer->changes)
 		task_names__apply(&importer->tasks, change);
 	changes__free(&importer->changes);
 
 	ledger__add(&profile->events.at[importer->event].ledger, &batch->ledger);
-	profile->start = profile->start ?: clock__to_wall(batch->start);
-	profile->duration += batch->end - batch->start;
+	profile->start = profile->start ?: time.start;
+	profile->duration += time.length;
 
 	resolver__flush(&importer->resolver);
 	spaces__prune(&importer->spaces, batch->end, process_is_gone);

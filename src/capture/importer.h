@@ -8,6 +8,7 @@
 /* Set `event_name`, and `kernel` and `unwinder`, which it then owns; and leave the rest zero. */
 struct importer {
 	const char *event_name;
+	bool timed_rows;
 	struct kernel_names *kernel;
 	struct unwinder *unwinder;
 	struct spaces spaces;

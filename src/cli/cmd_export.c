@@ -2,6 +2,7 @@
 
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/load.h"
 #include "cli/show.h"
 #include "cli/warnings.h"
 #include "formats/folded.h"
@@ -24,10 +25,17 @@ struct error *cmd_export(struct settings *settings, int *status __unused_arg)
 		return error__usage("no format was given; add --format folded");
 	if (strcmp(settings->format, "folded"))
 		return error__usage("unknown format '%s'; use --format folded", settings->format);
-	if (is_same_file(path, settings->input ?: DEFAULT_RECORDING))
-		return error__usage("%s is the recording itself; name another file with -o", path);
+	load__default_input(&settings->inputs);
+	vec__for_each(input, &settings->inputs) {
+		if (is_same_file(path, *input))
+			return error__usage("%s is the recording itself; name another file with -o",
+					    path);
+	}
 
-	TRY(show__load(settings, &profile));
+	settings->view.filter.no_branches = true;
+	settings->input.wishes.stacks = true;
+	settings->input.wishes.inlines = !settings->view.filter.scope.no_inlines;
+	TRY(load__profile(settings, &settings->inputs, &profile));
 	TRY(show__pick_events(settings, profile, &event, &end));
 	TRY(output__open(&output, path, DEFFILEMODE, false));
 	warn_of_missing_names(profile);

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/load.h"
 #include "cli/show.h"
 #include "ui/text/stats.h"
 
@@ -6,7 +7,7 @@ struct error *cmd_report(struct settings *settings, int *status __unused_arg)
 {
 	OWNED(profile__free) struct profile *profile = NULL;
 
-	TRY(show__load(settings, &profile));
+	TRY(load__profile(settings, &settings->inputs, &profile));
 	TRY(show__report(settings, profile));
 	if (!settings->stats)
 		return NULL;

@@ -5,4 +5,5 @@
 
 typedef struct error *command_fn(struct settings *settings, int *status);
 
-command_fn cmd_profile, cmd_record, cmd_report, cmd_export;
+command_fn cmd_profile, cmd_record, cmd_report, cmd_top, cmd_annotate, cmd_diff, cmd_export,
+	cmd_list;

@@ -16,14 +16,19 @@ static const struct subcommand {
 	{ "", IN_BARE, cmd_profile, "[OPTIONS] [[--] COMMAND]", "sample, and print the report" },
 	{ "record", IN_RECORD, cmd_record, "[OPTIONS] [[--] COMMAND]",
 	  "sample, and save a recording" },
-	{ "report", IN_REPORT, cmd_report, "[OPTIONS]", "print the report of a recording" },
+	{ "report", IN_REPORT, cmd_report, "[OPTIONS]", "show the report of a recording" },
+	{ "top", IN_TOP, cmd_top, "[OPTIONS] [[--] COMMAND]", "show the report, live" },
+	{ "annotate", IN_ANNOTATE, cmd_annotate, "[OPTIONS] [SYMBOL]",
+	  "show a function's lines and instructions, with their shares" },
+	{ "diff", IN_DIFF, cmd_diff, "[OPTIONS] [OLD NEW...]",
+	  "show what changed between recordings" },
 	{ "export", IN_EXPORT, cmd_export, "--format folded [OPTIONS]",
 	  "write a recording for other tools" },
+	{ "list", IN_LIST, cmd_list, "[WORD...]", "list the events that this machine can sample" },
 };
 
 /* perf's commands. Whoever types one does not mean to profile a program of that name. */
-static const char *const reserved[] = { "top",	  "annotate", "diff", "list",
-					"doctor", "script",   "stat" };
+static const char *const reserved[] = { "doctor", "script", "stat" };
 
 static void print_help(const struct subcommand *chosen)
 {
@@ -40,7 +45,7 @@ static void print_help(const struct subcommand *chosen)
 		puts("\nThe target is the COMMAND and its descendants, or else the whole machine.\n"
 		     "If an option names the target, the COMMAND only sets how long to sample.");
 	options__print_help(stdout, chosen->options);
-	if (chosen->options & IN_TABLE) {
+	if (chosen->options & IN_ROWS) {
 		fputs("\nSort keys:", stdout);
 		for (const struct sort_key *key = sort_keys; key->name; key++)
 			printf(" %s", key->name);
@@ -68,10 +73,12 @@ static struct error *run(const struct subcommand *command, int argc, char **argv
 			puts("bpfprof " VERSION);
 		return NULL;
 	}
-	if (rest < argc && !(command->options & IN_CAPTURE))
+	if (rest < argc && !(command->options & (IN_CAPTURE | IN_ARGUMENTS)))
 		return error__usage("unexpected argument '%s'; a recording is named with -i",
 				    argv[rest]);
-	settings.capture.command = rest < argc ? argv + rest : NULL;
+	settings.arguments = argv + rest;
+	if (rest < argc && command->options & IN_CAPTURE)
+		settings.capture.command = settings.arguments;
 	TRY(settings__settle(&settings));
 	return command->run(&settings, status);
 }

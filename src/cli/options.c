@@ -10,9 +10,9 @@
 #define FIRST_LONG 256
 
 static const struct option_group groups[] = {
-	{ "Capture", capture_options },
-	{ "Rows and chains", row_options },
-	{ "Filters", filter_options },
+	{ "Capture", capture_options },	    { "Refreshing", top_options },
+	{ "Comparing", diff_options },	    { "Annotating", annotate_options },
+	{ "Rows and chains", row_options }, { "Filters", filter_options },
 	{ "Input and output", io_options },
 };
 
@@ -37,6 +37,22 @@ struct error *option__text(void *field, const char *value)
 struct error *option__ignore(void *field __unused_arg, const char *value __unused_arg)
 {
 	return NULL;
+}
+
+struct error *option__percent(void *field, const char *value)
+{
+	OWNED(free) char *number = alloc__prefix(value, strcspn(value, "%"));
+
+	return parse__real(number, 0, 100, field);
+}
+
+/* Adds to a path_vec. */
+struct error *option__path(void *field, const char *value)
+{
+	path_vec *paths = field;
+
+	vec__push(paths, NULL);
+	return option__text(&vec__last(paths), value);
 }
 
 struct error *option__names(void *field, const char *value)
@@ -86,7 +102,9 @@ static void parser__init(struct parser *parser, unsigned int command)
 {
 	*parser = (struct parser){ 0 };
 	/* Stop at the command, and tell a missing value from an unknown option. */
-	vec__append(&parser->letters, "+:", 2);
+	if (command & IN_CAPTURE)
+		vec__push(&parser->letters, '+');
+	vec__push(&parser->letters, ':');
 	array__for_each(group, groups) {
 		for (const struct option_spec *spec = group->options; spec->set; spec++) {
 			if (spec->commands & command)

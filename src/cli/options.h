@@ -9,10 +9,22 @@ enum {
 	IN_RECORD = 1 << 1,
 	IN_REPORT = 1 << 2,
 	IN_EXPORT = 1 << 3,
-	IN_CAPTURE = IN_BARE | IN_RECORD,
-	IN_TABLE = IN_BARE | IN_REPORT,
-	IN_FILTER = IN_TABLE | IN_EXPORT,
-	IN_ALL = IN_FILTER | IN_RECORD,
+	IN_TOP = 1 << 4,
+	IN_DIFF = 1 << 5,
+	IN_ANNOTATE = 1 << 6,
+	IN_LIST = 1 << 7,
+	/* Those that show what they sample. */
+	IN_LIVE = IN_BARE | IN_TOP,
+	IN_CAPTURE = IN_LIVE | IN_RECORD,
+	/* Those that read files. */
+	IN_READ = IN_REPORT | IN_EXPORT | IN_DIFF | IN_ANNOTATE,
+	/* Those that show a histogram; and rows of any kind. */
+	IN_TABLE = IN_LIVE | IN_REPORT,
+	IN_ROWS = IN_TABLE | IN_DIFF,
+	IN_FILTER = IN_LIVE | IN_READ,
+	IN_ALL = IN_FILTER | IN_RECORD | IN_LIST,
+	/* Those that take words beside their options. */
+	IN_ARGUMENTS = IN_DIFF | IN_ANNOTATE | IN_LIST,
 };
 
 /* `value` is NULL if the option takes none. */
@@ -43,13 +55,14 @@ struct option_group {
 };
 
 extern const struct option_spec capture_options[], row_options[], filter_options[], io_options[];
+extern const struct option_spec top_options[], diff_options[], annotate_options[];
 
-/* Reads options up to the first word that is none, and returns that word's index in `*rest`. */
+/* Reads the options. The other words, or the command to run, are then those from `*rest` on. */
 __must_check struct error *options__parse(unsigned int command, int argc, char **argv,
 					  struct settings *settings, int *rest);
 void options__print_help(FILE *out, unsigned int command);
 
 option_fn option__flag, option__unflag, option__text, option__ignore;
-option_fn option__names, option__ids, option__cpus;
+option_fn option__percent, option__path, option__names, option__ids, option__cpus;
 /* Whether a value of --call-graph is one of perf's ways to record. */
 bool is_recording_method(const char *value);

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/output.h"
 #include "cli/downloads.h"
+#include "cli/facts.h"
 #include "cli/say.h"
 #include "cli/warnings.h"
 #include "formats/recorder.h"
@@ -42,6 +43,7 @@ static void session__new_profile(struct session *session)
 	struct profile *profile = profile__new();
 
 	capture__set_profile(session->capture, profile);
+	facts__add(profile, session->settings);
 	profile__free(session->profile);
 	session->profile = profile;
 }
@@ -101,7 +103,8 @@ static void session__show_status(struct session *session)
 static size_t dictionary_size(const struct profile *profile)
 {
 	/* Command lines make strings, and so contexts, the heaviest of entries. */
-	return profile->stacks.len + profile->frames.len + 16 * profile->contexts.len;
+	return profile->stacks.len + profile->frames.len + profile->slots.len +
+	       profile->details.len + 16 * profile->contexts.len;
 }
 
 /* Downloads wait until sampling is over. */
@@ -109,13 +112,15 @@ static void session__enrich(struct session *session, bool last)
 {
 	OWNED(debuginfod__close)
 	struct debuginfod *servers = last ? downloads__open(session->settings->quiet) : NULL;
-	bool inlines = session->recorder || view__uses_inlines(&session->settings->view);
+	const struct input_wishes *wishes = &session->settings->input.wishes;
+	struct enrichment wanted = { .inlines = session->recorder || wishes->inlines,
+				     .lines = session->recorder || wishes->lines,
+				     .servers = servers };
 
 	/* A download may take any time, so let Ctrl-C end it. */
 	if (servers)
 		capture__return_signals(session->capture);
-	if (capture__enrich(session->capture, (struct enrichment){ inlines, servers }) &&
-	    session->recorder)
+	if (capture__enrich(session->capture, wanted) && session->recorder)
 		recorder__frames_renamed(session->recorder);
 }
 
@@ -192,6 +197,7 @@ struct error *session__run(const struct settings *settings, const char *path, bo
 	struct capture_options options = settings->capture;
 
 	options.timed = settings->stats;
+	options.timed_rows |= path != NULL;
 	options.takes_stdout = path && !strcmp(path, "-");
 	/* First, while Ctrl-C still ends the wait for a FIFO's reader. */
 	if (path)

@@ -4,16 +4,21 @@
 
 #define DEFAULT_PARENT "^(__[a-z0-9]+_)?sys_|^(do|exc)_page_fault$"
 #define DEFAULT_CHAIN_LIMIT 0.5
+#define DEFAULT_TIME_QUANTUM (100 * MILLISECOND)
 
 void settings__init(struct settings *settings)
 {
-	*settings = (struct settings){ .capture.schedule.interval = SECOND };
+	*settings = (struct settings){ .capture.schedule.interval = SECOND,
+				       .view.time_quantum = DEFAULT_TIME_QUANTUM };
 }
 
 void settings__free(struct settings *settings)
 {
 	target_spec__free(&settings->capture.target);
 	filter__free(&settings->view.filter);
+	diff_options__free(&settings->diff);
+	vec__free(&settings->inputs);
+	finder__free(settings->input.finder);
 }
 
 static struct error *settle_order(struct view *view, const struct view_words *words)
@@ -49,5 +54,10 @@ struct error *settings__settle(struct settings *settings)
 	if (!words->limit_given && !settings->json)
 		view->chain_limit = DEFAULT_CHAIN_LIMIT;
 	settings->table.bare = settings->quiet;
-	return settle_order(view, words);
+	TRY(settle_order(view, words));
+
+	settings->input.wishes = view__wishes(view);
+	settings->capture.fields |= settings->input.wishes.fields;
+	settings->capture.timed_rows = settings->input.wishes.time_step;
+	return finder__new(settings->symfs, &settings->input.finder);
 }

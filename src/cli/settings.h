@@ -2,6 +2,10 @@
 #pragma once
 
 #include "capture/capture.h"
+#include "cli/annotate_options.h"
+#include "cli/diff_options.h"
+#include "cli/top_options.h"
+#include "formats/input_options.h"
 #include "ui/text/table.h"
 
 #define DEFAULT_RECORDING "bpfprof.data"
@@ -17,8 +21,16 @@ struct settings {
 	struct view view;
 	struct view_words words;
 	struct table_style table;
-	const char *input, *output, *format;
-	bool json, stats, quiet, help, version;
+	struct top_options top;
+	struct diff_options diff;
+	struct annotate_options annotate;
+	path_vec inputs;
+	/* Once settled, it has what the view needs and a finder. A command may wish for more. */
+	struct input_options input;
+	/* The words that are no options, up to a NULL. */
+	char *const *arguments;
+	const char *output, *format, *symfs;
+	bool stdio, tui, json, stats, quiet, help, version;
 };
 
 void settings__init(struct settings *settings);

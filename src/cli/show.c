@@ -1,34 +1,9 @@
 #include "cli/show.h"
 
 #include "base/output.h"
-#include "cli/downloads.h"
 #include "cli/say.h"
 #include "cli/warnings.h"
-#include "formats/input.h"
 #include "ui/text/json.h"
-
-struct error *show__load(const struct settings *settings, struct profile **result)
-{
-	const char *path = settings->input ?: DEFAULT_RECORDING;
-	OWNED(profile__free) struct profile *profile = profile__new();
-	struct recording_damage damage;
-
-	TRY(input__read(path, profile, &damage));
-	if (!profile->events.len)
-		return error__new("cannot read %s: it ends before its first drain; record again",
-				  path);
-	warn_of_damage(path, &damage);
-	vec__for_each(event, &profile->events)
-		warn_of_losses(&event->ledger);
-
-	OWNED(debuginfod__close) struct debuginfod *servers = downloads__open(settings->quiet);
-	if (servers)
-		profile__enrich(
-			profile, &(object_vec){ 0 },
-			(struct enrichment){ !settings->view.filter.scope.no_inlines, servers });
-	*result = TAKE(profile);
-	return NULL;
-}
 
 struct error *show__pick_events(const struct settings *settings, const struct profile *profile,
 				event_id *first, event_id *end)

@@ -3,8 +3,6 @@
 
 #include "cli/settings.h"
 
-/* Reads the input that the settings name into a profile, which the caller frees. */
-__must_check struct error *show__load(const struct settings *settings, struct profile **profile);
 /* The events to show: `*first` up to, but not including, `*end`. */
 __must_check struct error *show__pick_events(const struct settings *settings,
 					     const struct profile *profile, event_id *first,

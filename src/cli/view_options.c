@@ -1,13 +1,6 @@
 #include "base/parse.h"
 #include "cli/options.h"
 
-static struct error *set_percent(void *field, const char *value)
-{
-	OWNED(free) char *number = alloc__prefix(value, strcspn(value, "%"));
-
-	return parse__real(number, 0, 100, field);
-}
-
 static struct error *set_max_stack(void *field, const char *value)
 {
 	u64 depth;
@@ -55,7 +48,7 @@ static struct error *set_chain_part(struct settings *settings, const char *part)
 		if (settings->words.limit_given)
 			return NULL;
 		settings->words.limit_given = true;
-		return set_percent(&view->chain_limit, part);
+		return option__percent(&view->chain_limit, part);
 	}
 	/* perf's words for what we do anyway. */
 	if (!strcmp(part, "function") || !strcmp(part, "percent"))
@@ -84,25 +77,25 @@ static struct error *set_chains(void *field, const char *value)
 
 /* clang-format off */
 const struct option_spec row_options[] = {
-	{ 's', "sort", "KEYS", IN_TABLE, option__text, FIELD(words.sort),
+	{ 's', "sort", "KEYS", IN_ROWS, option__text, FIELD(words.sort),
 	  "group by these (" SORT_DEFAULT "); +KEY adds" },
-	{ 'H', "hierarchy", NULL, IN_TABLE, option__flag, FIELD(view.hierarchy),
+	{ 'H', "hierarchy", NULL, IN_ROWS, option__flag, FIELD(view.hierarchy),
 	  "nest the rows, a level for each key" },
-	{ 0, "children", NULL, IN_TABLE, option__flag, FIELD(view.children),
+	{ 0, "children", NULL, IN_ROWS, option__flag, FIELD(view.children),
 	  "count a sample in every row of its stack" },
-	{ 0, "no-children", NULL, IN_TABLE, option__unflag, FIELD(view.children),
+	{ 0, "no-children", NULL, IN_ROWS, option__unflag, FIELD(view.children),
 	  "count it only where it fell (default)" },
-	{ 0, "percent-limit", "P", IN_TABLE, set_percent, FIELD(view.row_limit),
+	{ 0, "percent-limit", "P", IN_ROWS, option__percent, FIELD(view.row_limit),
 	  "leave out the rows below this share" },
-	{ 0, "percentage", "absolute|relative", IN_TABLE, set_percentage, FIELD(view.relative),
+	{ 0, "percentage", "absolute|relative", IN_ROWS, set_percentage, FIELD(view.relative),
 	  "shares of all, or of what the filters show" },
 	{ 'g', "call-graph", "[TYPE,MIN,ORDER]", IN_REPORT, set_chains, ALL_FIELDS, CHAIN_HELP },
 	{ 'g', "callchain", NULL, IN_TABLE, set_chains, ALL_FIELDS,
 	  "show each row's call chains" },
-	{ 0, "call-graph", "TYPE,MIN,ORDER", IN_BARE, set_chains, ALL_FIELDS, CHAIN_HELP },
+	{ 0, "call-graph", "TYPE,MIN,ORDER", IN_LIVE, set_chains, ALL_FIELDS, CHAIN_HELP },
 	{ 'G', "inverted", NULL, IN_REPORT, option__flag, FIELD(words.inverted),
 	  "show chains in the other order" },
-	{ 0, "max-stack", "N", IN_TABLE, set_max_stack, FIELD(view.filter.scope.max_frames),
+	{ 0, "max-stack", "N", IN_ROWS, set_max_stack, FIELD(view.filter.scope.max_frames),
 	  "use only the N innermost frames" },
 	{ 0, "inline", NULL, IN_FILTER, option__unflag, FIELD(view.filter.scope.no_inlines),
 	  "show inlined functions as frames (default)" },
@@ -115,7 +108,7 @@ const struct option_spec row_options[] = {
 	{ 0, "show-cpu-utilization", NULL, IN_TABLE, option__flag, FIELD(table.columns.modes),
 	  "split shares into sys and usr" },
 	{ 0, "showcpuutilization", NULL, IN_TABLE, option__flag, FIELD(table.columns.modes), NULL },
-	{ 't', "field-separator", "SEP", IN_TABLE, set_separator, FIELD(table.separator),
+	{ 't', "field-separator", "SEP", IN_ROWS, set_separator, FIELD(table.separator),
 	  "put SEP between cells, and no padding" },
 	{ 0 },
 };
@@ -133,7 +126,7 @@ const struct option_spec filter_options[] = {
 	  "only these threads" },
 	{ 'C', "cpu", "CPUS", IN_FILTER, option__cpus, FIELD(view.filter.cpus),
 	  "only these CPUs" },
-	{ 0, "event", "NAME", IN_REPORT | IN_EXPORT, option__text, FIELD(words.event),
+	{ 0, "event", "NAME", IN_READ, option__text, FIELD(words.event),
 	  "only this event" },
 	{ 'p', "parent", "REGEX", IN_FILTER, option__text, FIELD(words.parent),
 	  "group by the innermost frame that matches" },

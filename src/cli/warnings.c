@@ -39,7 +39,7 @@ void warn_of_missing_names(const struct profile *profile)
 		say("warning: no names for %zu more binaries", count - MAX_BINARY_WARNINGS);
 }
 
-void warn_of_damage(const char *path, const struct recording_damage *damage)
+void warn_of_damage(const char *path, const struct damage *damage)
 {
 	if (damage->chunks || (damage->bytes && !damage->unfinished))
 		say("warning: %s is damaged: %zu bytes cannot be read, and %zu chunks are missing; "

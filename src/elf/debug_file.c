@@ -22,7 +22,7 @@ static bool has_checksum(int fd, u32 expected)
 }
 
 /* The link has a checksum, which tells apart even the builds that share a build id. */
-static struct image *by_debug_link(const struct image *image, const char *path)
+static struct image *by_debug_link(const struct image *image, const char *root, const char *path)
 {
 	static const struct {
 		const char *before, *after;
@@ -38,8 +38,8 @@ static struct image *by_debug_link(const struct image *image, const char *path)
 	OWNED(free) char *copy = alloc__string(path);
 	const char *directory = dirname(copy);
 	array__for_each(place, places) {
-		int fd = file__open_regular("%s%s%s/%s", place->before, directory, place->after,
-					    name);
+		int fd = file__open_regular("%s%s%s%s/%s", root, place->before, directory,
+					    place->after, name);
 		OWNED(image__close) struct image *debug = image__open(fd);
 
 		if (debug && !strcmp(debug->build_id, image->build_id) &&
@@ -56,29 +56,31 @@ static struct image *open_checked(int fd, const char *build_id)
 	return debug && !strcmp(debug->build_id, build_id) ? TAKE(debug) : NULL;
 }
 
-struct image *debug_file__by_build_id(const char *build_id, struct debuginfod *servers,
-				      const char *name)
+struct image *debug_file__by_build_id(const char *build_id, const char *root,
+				      struct debuginfod *servers, const char *name)
 {
-	if (strlen(build_id) < 2 || build_id[strspn(build_id, "0123456789abcdef")])
+	if (!build_id__is_sound(build_id))
 		return NULL;
 
-	int fd = file__open_regular(DEBUG_ROOT "/.build-id/%.2s/%s.debug", build_id, build_id + 2);
+	int fd = file__open_regular("%s" DEBUG_ROOT "/.build-id/%.2s/%s.debug", root, build_id,
+				    build_id + 2);
 	return open_checked(fd < 0 && servers ? debuginfod__fetch(servers, build_id, name) : fd,
 			    build_id);
 }
 
-struct image *debug_file__find(const struct image *image, const char *path)
+struct image *debug_file__find(const struct image *image, const char *root, const char *path)
 {
-	return by_debug_link(image, path) ?: debug_file__by_build_id(image->build_id, NULL, path);
+	return by_debug_link(image, root, path)
+		       ?: debug_file__by_build_id(image->build_id, root, NULL, path);
 }
 
 struct image *debug_file__shared(const char *path, const char *name, const char *build_id,
-				 struct debuginfod *servers)
+				 const char *root, struct debuginfod *servers)
 {
 	OWNED(free) char *beside = path__beside(path, name);
 
 	return open_checked(file__open_regular("%s", beside), build_id)
-		       ?: debug_file__by_build_id(build_id, servers, name);
+		       ?: debug_file__by_build_id(build_id, root, servers, name);
 }
 
 struct image *debug_file__embedded(const struct image *image)

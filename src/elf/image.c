@@ -15,6 +15,11 @@ char *build_id__text(const void *bytes, size_t size)
 	return text;
 }
 
+bool build_id__is_sound(const char *text)
+{
+	return strlen(text) >= 2 && !text[strspn(text, "0123456789abcdef")];
+}
+
 static char *build_id_in(Elf_Data *notes)
 {
 	size_t at = 0, name, content;

@@ -35,6 +35,9 @@ DEFINE_OWNED(struct image, image__close)
 /* In hexadecimal, for the caller to free. */
 char *build_id__text(const void *bytes, size_t size);
 
+/* Whether it is such a text, and so fit for a path. */
+bool build_id__is_sound(const char *text);
+
 struct section {
 	Elf_Scn *handle;
 	GElf_Shdr header;

@@ -66,7 +66,49 @@ static const char *string_of(Dwarf_Die *die, unsigned int name)
 	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
 }
 
-static void visit(struct scope *scope, const inline_query_vec *queries)
+static struct source_line source_line__of(Dwarf_Die *die, const char *file, u32 line)
+{
+	Dwarf_Die unit;
+
+	if (!file || !line || !dwarf_diecu(die, &unit, NULL, NULL))
+		return (struct source_line){ 0 };
+
+	const char *directory = *file == '/' ? NULL : string_of(&unit, DW_AT_comp_dir);
+	return (struct source_line){ directory ? alloc__format("%s/%s", directory, file)
+					       : alloc__string(file),
+				     line };
+}
+
+static struct source_line call_site(Dwarf_Die *call)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word file, line;
+	Dwarf_Files *files;
+	Dwarf_Die unit;
+
+	if (dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attribute), &file) ||
+	    dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attribute), &line) ||
+	    !dwarf_diecu(call, &unit, NULL, NULL) || dwarf_getsrcfiles(&unit, &files, NULL))
+		return (struct source_line){ 0 };
+	return source_line__of(call, dwarf_filesrc(files, file, NULL, NULL), line);
+}
+
+static void find_lines(Dwarf_Die *unit, const inline_query_vec *queries)
+{
+	struct range_cursor cursor = { unit };
+	struct inline_query *query;
+	int number;
+
+	while ((query = next_query(&cursor, queries))) {
+		Dwarf_Line *line = query->line.file ? NULL : dwarf_getsrc_die(unit, query->address);
+
+		if (line && !dwarf_lineno(line, &number))
+			query->line =
+				source_line__of(unit, dwarf_linesrc(line, NULL, NULL), number);
+	}
+}
+
+static void visit(struct scope *scope, const inline_query_vec *queries, bool lines)
 {
 	struct range_cursor cursor = { &scope->die };
 	int tag = dwarf_tag(&scope->die);
@@ -85,13 +127,15 @@ static void visit(struct scope *scope, const inline_query_vec *queries)
 			name = name ?: string_of(&scope->die, DW_AT_MIPS_linkage_name);
 			name = name ?: string_of(&scope->die, DW_AT_name);
 			if (name && query->owner && query->owner == scope->function &&
-			    query->names.len + 1 == scope->inline_depth)
-				vec__push(&query->names, demangle(name));
+			    query->calls.len + 1 == scope->inline_depth)
+				vec__push(&query->calls,
+					  { demangle(name), lines ? call_site(&scope->die)
+								  : (struct source_line){ 0 } });
 		}
 	}
 }
 
-static void walk_unit(Dwarf_Die *unit, const inline_query_vec *queries)
+static void walk_unit(Dwarf_Die *unit, const inline_query_vec *queries, bool lines)
 {
 	CLEANUP(vec__free) VEC(struct scope) scopes = { 0 };
 	Dwarf_Die next;
@@ -108,7 +152,7 @@ static void walk_unit(Dwarf_Die *unit, const inline_query_vec *queries)
 
 		struct scope scope = vec__last(&scopes);
 		scope.die = next;
-		visit(&scope, queries);
+		visit(&scope, queries, lines);
 		vec__push(&scopes, scope);
 	}
 }
@@ -132,7 +176,7 @@ static bool split_file_is_safe(Dwarf_Die *skeleton, const char *path)
 	       (stat(second, &status) || S_ISREG(status.st_mode));
 }
 
-static void walk_units(Dwarf *dwarf, const char *path, const inline_query_vec *queries)
+static void walk_units(Dwarf *dwarf, struct dwarf_search search, const inline_query_vec *queries)
 {
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die, split;
@@ -141,17 +185,19 @@ static void walk_units(Dwarf *dwarf, const char *path, const inline_query_vec *q
 	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL)) {
 		if (!die.addr || !next_query(&(struct range_cursor){ &die }, queries))
 			continue;
+		if (search.lines)
+			find_lines(&die, queries);
 		if (type != DW_UT_skeleton)
-			walk_unit(&die, queries);
-		else if (split_file_is_safe(&die, path) &&
+			walk_unit(&die, queries, search.lines);
+		else if (split_file_is_safe(&die, search.path) &&
 			 !dwarf_cu_info(unit, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
 			 split.addr)
-			walk_unit(&split, queries);
+			walk_unit(&split, queries, search.lines);
 	}
 }
 
 /* libdw reads and inflates every section at once, and half of the bytes are in these. */
-static Dwarf *open_dwarf(const struct image *image)
+static Dwarf *open_dwarf(const struct image *image, bool lines)
 {
 	static const char *const unneeded[] = { ".debug_loc",	   ".debug_loclists",
 						".debug_line",	   ".debug_macro",
@@ -161,7 +207,7 @@ static Dwarf *open_dwarf(const struct image *image)
 
 	while (image && image__next_section(image, &section)) {
 		array__for_each(name, unneeded) {
-			if (strcmp(section.name, *name))
+			if (strcmp(section.name, *name) || (lines && !strcmp(*name, ".debug_line")))
 				continue;
 			section.header.sh_type = SHT_NOBITS;
 			gelf_update_shdr(section.handle, &section.header);
@@ -176,13 +222,25 @@ static int compare_queries(const void *left, const void *right, void *context __
 		       ((const struct inline_query *)right)->address);
 }
 
-void inlines__find(const struct image *image, const char *path, struct debuginfod *servers,
-		   inline_query_vec *queries)
+void inline_queries__free(inline_query_vec *queries)
+{
+	vec__for_each(query, queries) {
+		vec__for_each(call, &query->calls) {
+			free(call->name);
+			free(call->site.file);
+		}
+		vec__free(&query->calls);
+		free(query->line.file);
+	}
+	vec__free(queries);
+}
+
+void inlines__find(const struct image *image, struct dwarf_search search, inline_query_vec *queries)
 {
 	OWNED(image__close) struct image *own = image__open(dup(image->fd));
 	OWNED(image__close) struct image *shared = NULL;
 	OWNED(dwarf_end) Dwarf *shared_dwarf = NULL;
-	OWNED(dwarf_end) Dwarf *dwarf = open_dwarf(own);
+	OWNED(dwarf_end) Dwarf *dwarf = open_dwarf(own, search.lines);
 	const void *build_id;
 	const char *name;
 
@@ -194,12 +252,12 @@ void inlines__find(const struct image *image, const char *path, struct debuginfo
 	if (id_size > 0) {
 		OWNED(free) char *id = build_id__text(build_id, id_size);
 
-		shared = debug_file__shared(path, name, id, servers);
-		shared_dwarf = open_dwarf(shared);
+		shared = debug_file__shared(search.path, name, id, search.root, search.servers);
+		shared_dwarf = open_dwarf(shared, false);
 		if (!shared_dwarf)
 			return;
 		dwarf_setalt(dwarf, shared_dwarf);
 	}
 	vec__sort(queries, compare_queries, NULL);
-	walk_units(dwarf, path, queries);
+	walk_units(dwarf, search, queries);
 }

@@ -1,4 +1,4 @@
-/* The functions that were inlined at an address, from DWARF. */
+/* What DWARF says of an address: the functions that were inlined there, and its lines. */
 #pragma once
 
 #include "elf/debuginfod.h"
@@ -6,24 +6,47 @@
 
 #define INLINES_MAX_DEPTH 128
 
+struct source_line {
+	/* A whole path, if the compiler gave one; NULL if it is not known. */
+	char *file;
+	u32 line;
+};
+
+struct inlined_call {
+	/* Demangled. */
+	char *name;
+	/* Where the function around it calls it. */
+	struct source_line site;
+};
+
 struct inline_query {
 	/* Link-time. */
 	u64 address;
 	/* The caller's own. */
 	u32 tag;
-	/* Demangled, outermost first. */
-	string_vec names;
+	/* Outermost first. */
+	VEC(struct inlined_call) calls;
+	/* In the innermost function. */
+	struct source_line line;
 	/* While it is answered: the entry of the function that holds the address. */
 	const void *owner;
 };
 
 typedef VEC(struct inline_query) inline_query_vec;
 
+/* Frees the answers too. */
+void inline_queries__free(inline_query_vec *queries);
+
 bool image__has_dwarf(const struct image *image);
 
-/*
- * Answers many queries in one pass, and sorts them. `path` is where the image lies. DWARF is big,
- * so none of it is kept.
- */
-void inlines__find(const struct image *image, const char *path, struct debuginfod *servers,
+struct dwarf_search {
+	/* Where the image lies, and where other debug files may: see debug_file.h. */
+	const char *path, *root;
+	struct debuginfod *servers;
+	/* Without it, no source_line is filled in. */
+	bool lines;
+};
+
+/* Answers many queries in one pass, and sorts them. DWARF is big, so none of it is kept. */
+void inlines__find(const struct image *image, struct dwarf_search search,
 		   inline_query_vec *queries);

@@ -34,33 +34,46 @@ static bool rename_nameless(struct profile *profile, struct object *object, cons
 	return renamed;
 }
 
-static void add_inlines(struct profile *profile, struct object *object, const u32_vec *frames,
-			struct debuginfod *servers)
+static void set_line(struct profile *profile, frame_id frame, struct source_line line)
 {
-	CLEANUP(vec__free) inline_query_vec queries = { 0 };
+	if (!line.file)
+		return;
+	profile->frames.at[frame].file = profile__string(profile, line.file);
+	profile->frames.at[frame].line = line.line;
+}
+
+static void add_answer(struct profile *profile, const struct inline_query *query)
+{
+	const struct frame outermost = profile->frames.at[query->tag];
+	frame_id frame = query->tag;
+
+	vec__for_each(call, &query->calls) {
+		symbol_id symbol = profile__symbol(profile, outermost.binary,
+						   profile__string(profile, call->name),
+						   SYMBOL_INLINED_START, false);
+
+		set_line(profile, frame, call->site);
+		frame = profile__inlined_frame(profile, outermost.binary, outermost.offset,
+					       call - query->calls.at + 1);
+		profile->frames.at[frame].symbol = symbol;
+	}
+	set_line(profile, frame, query->line);
+}
+
+static void add_dwarf(struct profile *profile, struct object *object, const u32_vec *frames,
+		      struct enrichment wanted)
+{
+	CLEANUP(inline_queries__free) inline_query_vec queries = { 0 };
 	u64 address;
 
 	vec__for_each(id, frames) {
 		if (image__address_of(object->image, profile->frames.at[*id].offset, &address))
 			vec__push(&queries, { address, *id });
 	}
-
-	bool sound = object__find_inlines(object, servers, &queries);
-	vec__for_each(query, &queries) {
-		struct frame frame = profile->frames.at[query->tag];
-
-		for (size_t i = 0; sound && i < query->names.len; i++) {
-			symbol_id symbol = profile__symbol(
-				profile, frame.binary, profile__string(profile, query->names.at[i]),
-				SYMBOL_INLINED_START, false);
-			frame_id inlined =
-				profile__inlined_frame(profile, frame.binary, frame.offset, i + 1);
-
-			if (inlined != FRAME_UNKNOWN)
-				profile->frames.at[inlined].symbol = symbol;
-		}
-		string_vec__free(&query->names);
-	}
+	if (!object__find_inlines(object, wanted.servers, wanted.lines, &queries))
+		return;
+	vec__for_each(query, &queries)
+		add_answer(profile, query);
 }
 
 static bool enrich_binary(struct profile *profile, binary_id id, struct object *mapped,
@@ -78,9 +91,10 @@ static bool enrich_binary(struct profile *profile, binary_id id, struct object *
 		renamed = rename_nameless(profile, fetched, frames);
 
 	struct object *object = fetched ?: mapped;
-	if (wanted.inlines && object && object__load(object))
-		add_inlines(profile, object, frames, wanted.servers);
-	return renamed;
+	if (!(wanted.inlines || wanted.lines) || !object || !object__load(object))
+		return renamed;
+	add_dwarf(profile, object, frames, wanted);
+	return renamed || wanted.lines;
 }
 
 bool profile__enrich(struct profile *profile, const object_vec *objects, struct enrichment wanted)
@@ -90,7 +104,7 @@ bool profile__enrich(struct profile *profile, const object_vec *objects, struct 
 	bool renamed = false;
 
 	vec__for_each(frame, &profile->frames) {
-		if (!frame->inline_level && !frame->inner)
+		if (!frame->inline_level && !frame->inner && !frame->file)
 			vec__push(&frames[frame->binary], frame - profile->frames.at);
 	}
 	for (binary_id id = 0; id < count; id++) {

@@ -1,6 +1,6 @@
 /*
- * The names that are too slow to find while sampling: inlined functions, and all that has to be
- * downloaded. They are added to frames that are already in the profile.
+ * The names that are too slow to find while sampling: inlined functions, lines, and all that has to
+ * be downloaded. They are added to frames that are already in the profile.
  */
 #pragma once
 
@@ -9,7 +9,7 @@
 #include "symbols/names.h"
 
 struct enrichment {
-	bool inlines;
+	bool inlines, lines;
 	/* Or NULL. */
 	struct debuginfod *servers;
 };
@@ -19,7 +19,7 @@ typedef VEC(struct object *) object_vec;
 
 /*
  * A binary that has no object is looked for by build id, if there are servers and it had no debug
- * information before. Returns whether any frame has got another function.
+ * information before. Returns whether any frame may have got another function, or a line.
  */
 bool profile__enrich(struct profile *profile, const object_vec *objects, struct enrichment wanted);
 

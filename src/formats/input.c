@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "formats/recording.h"
 
 #define HOW_TO_RECORD "make one with 'bpfprof record', or name another with -i"
 
@@ -16,7 +17,7 @@ static struct error *read_failure(void)
 }
 
 static struct error *read_descriptor(int fd, struct profile *profile,
-				     struct recording_damage *damage)
+				     const struct input_options *options, struct damage *damage)
 {
 	CLEANUP(vec__free) byte_vec bytes = { 0 };
 
@@ -32,15 +33,16 @@ static struct error *read_descriptor(int fd, struct profile *profile,
 	bytes.len = size;
 	if (!file__read_all(fd, &bytes))
 		return read_failure();
-	return recording__read(cursor__over(bytes.at, bytes.len), profile, damage);
+	return recording__read(cursor__over(bytes.at, bytes.len), profile,
+			       options->wishes.time_step, damage);
 }
 
 struct error *input__read(const char *path, struct profile *profile,
-			  struct recording_damage *damage)
+			  const struct input_options *options, struct damage *damage)
 {
 	bool standard = !strcmp(path, "-");
 	CLEANUP(fd__close) int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 
-	return error__wrap(fd < 0 ? read_failure() : read_descriptor(fd, profile, damage),
+	return error__wrap(fd < 0 ? read_failure() : read_descriptor(fd, profile, options, damage),
 			   "cannot read %s", standard ? "standard input" : path);
 }

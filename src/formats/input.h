@@ -1,8 +1,8 @@
 /* Opens a saved profile, whose format is told by its content. */
 #pragma once
 
-#include "formats/recording.h"
+#include "formats/input_options.h"
 
 /* Adds the file to `profile`. "-" is standard input. */
 __must_check struct error *input__read(const char *path, struct profile *profile,
-				       struct recording_damage *damage);
+				       const struct input_options *options, struct damage *damage);

@@ -121,7 +121,8 @@ static void put_code(struct recorder *recorder, const struct profile *profile)
 		symbol->start, symbol->nameless);
 	PUT_NEW(recorder, CHUNK_FRAMES, frame, &profile->frames, frame->binary, frame->offset,
 		frame->inline_level);
-	PUT_NEW(recorder, CHUNK_FRAME_NAMES, frame, &profile->frames, frame->symbol);
+	PUT_NEW(recorder, CHUNK_FRAME_NAMES, frame, &profile->frames, frame->symbol, frame->file,
+		frame->line);
 	/* The parent is mostly the entry just before, so the distance to it packs well. */
 	PUT_NEW(recorder, CHUNK_STACKS, stack, &profile->stacks,
 		(u32)(stack - profile->stacks.at - stack->parent), stack->frame);
@@ -153,7 +154,11 @@ static void put_tasks(struct recorder *recorder, const struct profile *profile)
 /* The ledger goes first: if the file ends before the rows, it tells how many are missing. */
 static void put_counts(struct recorder *recorder, const struct profile *profile)
 {
-	PUT_NEW(recorder, CHUNK_EVENTS, event, &profile->events, event->name);
+	PUT_NEW(recorder, CHUNK_EVENTS, event, &profile->events, event->name, event->fields);
+	PUT_NEW(recorder, CHUNK_FACTS, fact, &profile->facts, fact->name, fact->value);
+	PUT_NEW(recorder, CHUNK_SLOTS, slot, &profile->slots, slot->start, slot->length);
+	PUT_NEW(recorder, CHUNK_DETAILS, detail, &profile->details, detail->transaction,
+		detail->weight, detail->trace, detail->from, detail->branch);
 
 	vec__extend_to(&recorder->ledgers, profile->events.len);
 	for (size_t id = 0; id < profile->events.len; id++) {
@@ -176,7 +181,7 @@ static void put_counts(struct recorder *recorder, const struct profile *profile)
 		if (row->count.samples != before->samples)
 			PUT(recorder, CHUNK_ROWS, row->event, row->context, row->stack, row->cpu,
 			    row->mode, row->count.samples - before->samples,
-			    row->count.period - before->period);
+			    row->count.period - before->period, row->slot, row->detail);
 		*before = row->count;
 	}
 }
@@ -202,7 +207,7 @@ void recorder__append(struct recorder *recorder, const struct profile *profile)
 	put_cuts(recorder, profile);
 	if (profile->duration != recorder->duration)
 		PUT(recorder, CHUNK_DRAIN, profile->start + recorder->duration,
-		    profile->duration - recorder->duration);
+		    profile->duration - recorder->duration, profile->whole_run);
 	recorder->duration = profile->duration;
 	recorder__flush(recorder);
 }

@@ -15,7 +15,7 @@ void recorder__free(struct recorder *recorder);
 void recorder__append(struct recorder *recorder, const struct profile *profile);
 /* The profile has forgotten its counts. */
 void recorder__counts_forgotten(struct recorder *recorder);
-/* Frames that are in the file have been given other symbols. */
+/* Frames that are in the file have been given other symbols, or lines. */
 void recorder__frames_renamed(struct recorder *recorder);
 /* From now on it is another profile that grows. */
 void recorder__new_segment(struct recorder *recorder);

@@ -6,11 +6,12 @@
 
 #include "formats/chunk.h"
 
-#define MAX_FIELDS 8
+#define MAX_FIELDS 9
 #define MAX_EVENTS 1024
 
 struct reader {
 	struct profile *profile;
+	bool wants_times;
 	u32 segment;
 	/* By kind: for each of the file's ids, the profile's, or TABLE_NONE. */
 	u32_vec ids[CHUNK_KINDS];
@@ -97,8 +98,16 @@ static u32 read_frame_name(struct reader *reader, u32 id, const u64 *field)
 	frame_id frame = lookup(reader, CHUNK_FRAMES, id);
 	symbol_id symbol = lookup(reader, CHUNK_SYMBOLS, field[0]);
 
-	if (frame > FRAME_INCOMPLETE && symbol > SYMBOL_INCOMPLETE)
-		reader->profile->frames.at[frame].symbol = symbol;
+	if (frame <= FRAME_INCOMPLETE || symbol <= SYMBOL_INCOMPLETE)
+		return TABLE_NONE;
+
+	struct frame *named = &reader->profile->frames.at[frame];
+	string_id file = lookup(reader, CHUNK_STRINGS, field[1]);
+	named->symbol = symbol;
+	if (file) {
+		named->file = file;
+		named->line = field[2];
+	}
 	return TABLE_NONE;
 }
 
@@ -164,7 +173,34 @@ static u32 read_context(struct reader *reader, u32 id __unused_arg, const u64 *f
 
 static u32 read_event(struct reader *reader, u32 id __unused_arg, const u64 *field)
 {
-	return reader__event(reader, lookup_name(reader, field[0]));
+	event_id event = reader__event(reader, lookup_name(reader, field[0]));
+
+	reader->profile->events.at[event].fields |= field[1] & SAMPLE_ALL_FIELDS;
+	return event;
+}
+
+static u32 read_fact(struct reader *reader, u32 id __unused_arg, const u64 *field)
+{
+	table__intern(&reader->profile->facts, { .name = lookup_name(reader, field[0]),
+						 .value = lookup_name(reader, field[1]) });
+	return TABLE_NONE;
+}
+
+static u32 read_slot(struct reader *reader, u32 id __unused_arg, const u64 *field)
+{
+	return reader->wants_times ? table__intern(&reader->profile->slots,
+						   { .start = field[0], .length = field[1] })
+				   : SLOT_ANY;
+}
+
+static u32 read_detail(struct reader *reader, u32 id __unused_arg, const u64 *field)
+{
+	return table__intern(&reader->profile->details,
+			     { .transaction = field[0],
+			       .weight = field[1],
+			       .trace = lookup(reader, CHUNK_STRINGS, field[2]),
+			       .from = lookup(reader, CHUNK_FRAMES, field[3]),
+			       .branch = field[4] });
 }
 
 static u32 read_ledger(struct reader *reader, u32 id __unused_arg, const u64 *field)
@@ -179,7 +215,11 @@ static u32 read_ledger(struct reader *reader, u32 id __unused_arg, const u64 *fi
 static u32 read_row(struct reader *reader, u32 id __unused_arg, const u64 *field)
 {
 	event_id event = lookup_event(reader, field[0]);
+	detail_id detail = lookup_or(reader, CHUNK_DETAILS, field[8], field[8] ? TABLE_NONE : 0);
 
+	/* There is no telling whether it counts samples or branches. */
+	if (detail == TABLE_NONE)
+		return TABLE_NONE;
 	if (field[4] >= MODES) {
 		reader->fault = "it has a row in an unknown CPU mode";
 		return TABLE_NONE;
@@ -188,10 +228,13 @@ static u32 read_row(struct reader *reader, u32 id __unused_arg, const u64 *field
 			 (struct row){ .event = event,
 				       .context = lookup(reader, CHUNK_CONTEXTS, field[1]),
 				       .stack = lookup(reader, CHUNK_STACKS, field[2]),
+				       .slot = lookup(reader, CHUNK_SLOTS, field[7]),
+				       .detail = detail,
 				       .cpu = field[3],
 				       .mode = field[4],
 				       .count = { field[5], field[6] } });
-	reader->samples.at[event] += field[5];
+	if (!reader->profile->details.at[detail].branch)
+		reader->samples.at[event] += field[5];
 	return TABLE_NONE;
 }
 
@@ -209,7 +252,8 @@ static u32 read_cut(struct reader *reader, u32 id __unused_arg, const u64 *field
 
 static u32 read_drain(struct reader *reader, u32 id __unused_arg, const u64 *field)
 {
-	reader->profile->start = reader->profile->start ?: field[0];
+	reader->profile->start = MIN(reader->profile->start ?: field[0], field[0]);
+	reader->profile->whole_run = field[2];
 	reader->profile->duration += field[1];
 	return TABLE_NONE;
 }
@@ -222,6 +266,8 @@ static u32 (*const entry_readers[CHUNK_KINDS])(struct reader *, u32, const u64 *
 	[CHUNK_CONTEXTS] = read_context, [CHUNK_EVENTS] = read_event,
 	[CHUNK_LEDGER] = read_ledger,	 [CHUNK_ROWS] = read_row,
 	[CHUNK_DRAIN] = read_drain,	 [CHUNK_CUTS] = read_cut,
+	[CHUNK_SLOTS] = read_slot,	 [CHUNK_DETAILS] = read_detail,
+	[CHUNK_FACTS] = read_fact,
 };
 
 static u32 reader__entry(struct reader *reader, const struct chunk *chunk, u32 id,
@@ -304,10 +350,11 @@ bool recording__recognise(const void *start, size_t size)
 	return size && !memcmp(start, RECORDING_MAGIC, MIN(size, RECORDING_MAGIC_SIZE));
 }
 
-struct error *recording__read(struct cursor file, struct profile *profile,
-			      struct recording_damage *damage)
+struct error *recording__read(struct cursor file, struct profile *profile, bool wants_times,
+			      struct damage *damage)
 {
-	CLEANUP(reader__free) struct reader reader = { .profile = profile };
+	CLEANUP(reader__free)
+	struct reader reader = { .profile = profile, .wants_times = wants_times };
 	CLEANUP(chunk__free) struct chunk chunk = { 0 };
 	const u8 *start = cursor__take(&file, RECORDING_MAGIC_SIZE);
 	u32 version = cursor__u32(&file), next = 0;
@@ -319,7 +366,7 @@ struct error *recording__read(struct cursor file, struct profile *profile,
 				  "upgrade bpfprof",
 				  version, RECORDING_VERSION);
 
-	*damage = (struct recording_damage){ .unfinished = true };
+	*damage = (struct damage){ .unfinished = true };
 	while (chunk__read(&file, &chunk, &damage->bytes)) {
 		if (chunk.sequence < next)
 			return error__new("a second recording starts before byte %td; keep them in "

@@ -3,18 +3,11 @@
 
 #include "base/cursor.h"
 #include "base/error.h"
-#include "profile/profile.h"
-
-struct recording_damage {
-	/* Bytes that are no chunk, and chunks that should have been between those that are. */
-	size_t bytes, chunks;
-	/* It has no end mark: its writer was killed or is still at work, or the file was cut. */
-	bool unfinished;
-};
+#include "formats/input_options.h"
 
 /* Whether a file that starts with `size` bytes like these is a recording, or the start of one. */
 bool recording__recognise(const void *start, size_t size);
 
-/* Adds the recording to `profile`. */
+/* Adds the recording to `profile`. Without `wants_times`, the rows of all drains merge. */
 __must_check struct error *recording__read(struct cursor file, struct profile *profile,
-					   struct recording_damage *damage);
+					   bool wants_times, struct damage *damage);

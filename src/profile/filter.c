@@ -85,7 +85,8 @@ static void sieve__judge_symbols(struct sieve *sieve)
 
 		sieve->symbol_passes[id] = (dsos[binary->name] || dsos[binary->path]) &&
 					   names[symbol->name] &&
-					   !(filter->hide_nameless && symbol->nameless);
+					   !(filter->hide_nameless && symbol->nameless) &&
+					   (binary->kernel || !filter->kernel_only);
 		sieve->symbol_is_parent[id] =
 			filter->parent && symbol->binary != BINARY_UNKNOWN &&
 			!regexec(filter->parent, profile__text(profile, symbol->name), 0, NULL, 0);

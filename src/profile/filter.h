@@ -6,11 +6,22 @@
 #include "base/error.h"
 #include "profile/profile.h"
 
+/* A view of the functions that call one, or that it calls. */
+struct neighbours {
+	/* NULL for an ordinary view. */
+	const char *symbol;
+	bool callees;
+};
+
 /* An empty list lets everything pass. All zeroes is no filter. */
 struct filter {
 	string_vec comms, dsos, symbols;
 	u32_vec pids, tids, cpus;
-	bool hide_nameless;
+	bool hide_nameless, kernel_only;
+	/* Count an event's samples, though it has branches. */
+	bool no_branches;
+	/* The stack must hold that function. */
+	struct neighbours neighbours;
 	/* What the `parent` key looks for, and whether to drop the samples that lack it. */
 	regex_t *parent;
 	bool exclude_other;

@@ -187,7 +187,8 @@ static int compare_lines(const void *left, const void *right, void *context)
 
 struct hist *hist__new(const struct profile *profile, const struct view *view, event_id event)
 {
-	struct hist *hist = NEW(struct hist, .profile = profile, .view = view, .event = event);
+	struct hist *hist = NEW(struct hist, .profile = profile, .view = view, .event = event,
+				.duration = profile->duration);
 
 	table__intern(&hist->entries, { .level = UINT32_MAX });
 	vec__extend_to(&hist->members, 1);

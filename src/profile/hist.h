@@ -41,6 +41,8 @@ struct hist {
 	event_id event;
 	/* What shares are taken of. */
 	struct count whole;
+	/* The time that it covers, in nanoseconds; zero if that is not known. */
+	u64 duration;
 	TABLE(struct entry) entries;
 	VEC(struct member) members;
 	/* The entries to show, in order. In a hierarchy, each comes before its children. */

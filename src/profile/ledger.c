@@ -3,6 +3,7 @@
 const struct ledger_reason ledger_losses[] = {
 	{ LEDGER_THROTTLED, "throttled", "the kernel throttled the event" },
 	{ LEDGER_NO_ROOM, "no_room", "the kernel's tables were full" },
+	{ LEDGER_DROPPED, "dropped", "perf did not keep up with them" },
 	{ LEDGER_DAMAGED, "damaged", "the recording is damaged" },
 	{ 0 },
 };

@@ -25,6 +25,10 @@ enum ledger_counter {
 	LEDGER_LOST_MAPPINGS,
 	/* Of the recorded samples: those that userspace finished. */
 	LEDGER_SPILLED,
+	/* And those whose stacks another tool walked, without saying whether they are whole. */
+	LEDGER_UNCHECKED,
+	/* Lost by another tool. */
+	LEDGER_DROPPED,
 	/* Plus an enum walk_end: the recorded samples whose stack ended so. */
 	LEDGER_ENDS = 16,
 	LEDGER_COMPLETE = LEDGER_ENDS + WALK_COMPLETE,

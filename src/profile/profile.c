@@ -17,6 +17,8 @@ struct profile *profile__new(void)
 	table__intern(&profile->processes, { .pid = UINT32_MAX, .name = unknown });
 	table__intern(&profile->threads, { .tid = UINT32_MAX, .name = unknown });
 	table__intern(&profile->contexts, { .comm = unknown, .cmdline = unknown });
+	table__intern(&profile->slots, { 0 });
+	table__intern(&profile->details, { 0 });
 	return profile;
 }
 
@@ -32,6 +34,9 @@ void profile__free(struct profile *profile)
 	table__free(&profile->processes);
 	table__free(&profile->threads);
 	table__free(&profile->contexts);
+	table__free(&profile->slots);
+	table__free(&profile->details);
+	table__free(&profile->facts);
 	table__free(&profile->events);
 	table__free(&profile->rows);
 	table__free(&profile->cuts);
@@ -76,6 +81,28 @@ void profile__add_row(struct profile *profile, struct row row)
 
 	row.count = (struct count){ 0 };
 	count__add(&table__entry(&profile->rows, row)->count, count);
+}
+
+void profile__add_branch(struct profile *profile, struct row sample, frame_id from, frame_id to,
+			 enum branch_flags flags, u64 count)
+{
+	struct detail detail = profile->details.at[sample.detail];
+
+	detail.from = from;
+	detail.branch = flags | BRANCH_TAKEN;
+	sample.detail = table__intern(&profile->details, detail);
+	sample.stack = profile__stack(profile, STACK_NONE, to);
+	sample.count = (struct count){ count, count };
+	profile__add_row(profile, sample);
+}
+
+void profile__add_fact(struct profile *profile, const char *name, const char *value)
+{
+	string_id name_id = profile__string(profile, name);
+
+	if (*value)
+		table__intern(&profile->facts,
+			      { .name = name_id, .value = profile__string(profile, value) });
 }
 
 frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level)

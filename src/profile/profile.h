@@ -41,6 +41,13 @@ typedef enum thread_id {
 typedef enum context_id {
 	CONTEXT_UNKNOWN
 } context_id;
+/* SLOT_ANY is the time of rows that were not asked for theirs, or have none. */
+typedef enum slot_id {
+	SLOT_ANY
+} slot_id;
+typedef enum detail_id {
+	DETAIL_NONE
+} detail_id;
 typedef enum event_id {
 	EVENT_FIRST
 } event_id;
@@ -78,6 +85,10 @@ struct frame {
 	symbol_id symbol;
 	/* The frame of the next level, or FRAME_UNKNOWN. */
 	frame_id inner;
+	/* The place in this level's function: the call of the next, if there is one. Zero if
+	 * unknown. */
+	string_id file;
+	u32 line;
 };
 
 struct stack {
@@ -113,14 +124,53 @@ struct count {
 	u64 samples, period;
 };
 
+/* A stretch of time, such as a drain, in nanoseconds. */
+struct slot {
+	KEY(u64 start; u64 length;)
+};
+
+/* What samples may carry beside their place. Recordings hold these numbers. */
+enum sample_field {
+	SAMPLE_TRANSACTION = 1,
+	SAMPLE_WEIGHT = 2,
+	SAMPLE_BRANCHES = 4,
+	SAMPLE_TRACE = 8,
+	SAMPLE_ALL_FIELDS = 15,
+};
+
+/* Recordings hold these numbers. */
+enum branch_flags {
+	/* The row counts branches, and not samples. */
+	BRANCH_TAKEN = 1,
+	BRANCH_MISPREDICTED = 2,
+	BRANCH_PREDICTED = 4,
+	BRANCH_IN_TRANSACTION = 8,
+	BRANCH_ABORT = 16,
+};
+
+struct detail {
+	/* The kernel's words; a tracepoint's fields as text; the source of a branch. */
+	KEY(u64 transaction; u64 weight; string_id trace; frame_id from; enum branch_flags branch;
+	    u32 zero;)
+};
+
+#define CPU_UNKNOWN UINT32_MAX
+
 struct row {
-	KEY(stack_id stack; context_id context; u32 cpu; u16 event; u16 mode;)
+	KEY(stack_id stack; context_id context; slot_id slot; detail_id detail; u32 cpu; u16 event;
+	    u16 mode;)
 	struct count count;
 };
 
 struct event {
 	KEY(string_id name;)
+	enum sample_field fields;
 	struct ledger ledger;
+};
+
+/* Something that is known of where and how the profile was taken. */
+struct fact {
+	KEY(string_id name; string_id value;)
 };
 
 /* The samples whose stacks were cut in one binary, for one reason. */
@@ -138,11 +188,19 @@ struct profile {
 	TABLE(struct process) processes;
 	TABLE(struct thread) threads;
 	TABLE(struct context) contexts;
+	TABLE(struct slot) slots;
+	TABLE(struct detail) details;
 	TABLE(struct event) events;
 	TABLE(struct row) rows;
 	TABLE(struct cut) cuts;
-	/* When sampling began, since 1970, and how long it lasted; in nanoseconds. */
+	TABLE(struct fact) facts;
+	/* When sampling began, by the clock of the slots, and how long it lasted; zero if unknown.
+	 */
 	u64 start, duration;
+	/* Times are shown as the clock had them, as perf does, and not from `start`. */
+	bool clock_times;
+	/* It is of a command from start to end, and not of some stretch of time. */
+	bool whole_run;
 };
 
 struct profile *profile__new(void);
@@ -177,13 +235,29 @@ static inline frame_id profile__frame(struct profile *profile, binary_id binary,
 /* FRAME_UNKNOWN unless the level before is there. */
 frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level);
 
+/* The frame of the innermost function that is inlined at this one; or itself. */
+static inline frame_id profile__innermost(const struct profile *profile, frame_id frame)
+{
+	while (profile->frames.at[frame].inner)
+		frame = profile->frames.at[frame].inner;
+	return frame;
+}
+
 static inline stack_id profile__stack(struct profile *profile, stack_id parent, frame_id frame)
 {
 	return table__intern(&profile->stacks, { .parent = parent, .frame = frame });
 }
 
+void profile__add_fact(struct profile *profile, const char *name, const char *value);
+
 /* Adds to the row with the same key. The ledger is the caller's to keep. */
 void profile__add_row(struct profile *profile, struct row row);
+/*
+ * Adds a branch that was taken `count` times, and seen by samples like `sample`. It is a row of its
+ * own, whose stack is only the target.
+ */
+void profile__add_branch(struct profile *profile, struct row sample, frame_id from, frame_id to,
+			 enum branch_flags flags, u64 count);
 
 /* Which of a stack's frames count. */
 struct stack_scope {

@@ -28,10 +28,19 @@ struct view {
 	double row_limit, chain_limit;
 	enum chain_style chain_style;
 	enum chain_order chain_order;
+	/* What the `time` key rounds down to, in nanoseconds. */
+	u64 time_quantum;
 };
 
-static inline bool view__uses_inlines(const struct view *view)
-{
-	return !view->filter.scope.no_inlines &&
-	       (view->chain_style != CHAINS_NONE || view->children || view->filter.parent);
-}
+/* What a profile must have. What is not wished for may be left out, which is quicker. */
+struct input_wishes {
+	bool stacks, inlines, lines;
+	enum sample_field fields;
+	/* How finely rows are to be told apart by time, in nanoseconds; zero for not at all. */
+	u64 time_step;
+};
+
+/* What it takes to show this view. */
+struct input_wishes view__wishes(const struct view *view);
+/* What it takes to show any view with the same filter of times. */
+struct input_wishes view__all_wishes(const struct view *view);

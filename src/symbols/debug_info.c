@@ -8,8 +8,9 @@
 struct object *object__download(const char *path, const char *build_id, u64 shift,
 				struct debuginfod *servers)
 {
-	struct image *debug =
-		shift == OBJECT_NO_SHIFT ? NULL : debug_file__by_build_id(build_id, servers, path);
+	struct image *debug = shift == OBJECT_NO_SHIFT
+				      ? NULL
+				      : debug_file__by_build_id(build_id, "", servers, path);
 
 	if (!debug)
 		return NULL;
@@ -49,7 +50,7 @@ u64 object__shift(const struct object *object)
 	return shift;
 }
 
-bool object__find_inlines(struct object *object, struct debuginfod *servers,
+bool object__find_inlines(struct object *object, struct debuginfod *servers, bool lines,
 			  inline_query_vec *queries)
 {
 	const struct image *image = object__dwarf(object);
@@ -57,6 +58,9 @@ bool object__find_inlines(struct object *object, struct debuginfod *servers,
 	OWNED(free) char *path = image ? fd__path(image->fd) : NULL;
 
 	if (image)
-		inlines__find(image, path ?: object->path, servers, queries);
+		inlines__find(
+			image,
+			(struct dwarf_search){ path ?: object->path, object->root, servers, lines },
+			queries);
 	return object__is_intact(object);
 }

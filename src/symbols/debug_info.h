@@ -17,5 +17,5 @@ bool object__has_dwarf(const struct object *object);
 #define OBJECT_NO_SHIFT UINT64_MAX
 u64 object__shift(const struct object *object);
 /* False if the answers are not to be trusted. */
-bool object__find_inlines(struct object *object, struct debuginfod *servers,
+bool object__find_inlines(struct object *object, struct debuginfod *servers, bool lines,
 			  inline_query_vec *queries);

@@ -1,9 +1,14 @@
 #include "symbols/object.h"
 
+#include <linux/fs.h>
+#include <sys/auxv.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/table.h"
 #include "elf/cfi_rules.h"
 #include "elf/debug_file.h"
 #include "elf/x86_rules.h"
@@ -11,11 +16,31 @@
 struct object *object__new(const char *path, int fd, const char *problem)
 {
 	struct object *object = NEW(struct object, .references = 1, .path = alloc__string(path),
-				    .fd = fd, .problem = problem);
+				    .root = "", .fd = fd, .problem = problem);
 
 	if (fd >= 0)
 		fstat(fd, &object->status);
 	return object;
+}
+
+struct object *object__vdso(const void *image, size_t size)
+{
+	CLEANUP(fd__close) int fd = size ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+
+	if (fd < 0 || write(fd, image, size) != (ssize_t)size)
+		return object__new(OBJECT_VDSO, -1, "it cannot be read");
+
+	struct object *object = object__new(OBJECT_VDSO, dup(fd), NULL);
+	object->stamp = XXH3_64bits(image, size);
+	return object;
+}
+
+struct object *object__own_vdso(void)
+{
+	const Elf64_Ehdr *header = (const void *)getauxval(AT_SYSINFO_EHDR);
+
+	return object__vdso(header,
+			    header ? header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) : 0);
 }
 
 struct object *object__get(struct object *object)
@@ -49,6 +74,24 @@ bool file_status__same_contents(const struct stat *before, const struct stat *af
 {
 	return before->st_size == after->st_size &&
 	       clock__from_timespec(before->st_mtim) == clock__from_timespec(after->st_mtim);
+}
+
+/* Not by device: what an overlay or a subvolume says of that differs from what perf does. */
+bool file__has_id(int fd, const struct stat *status, struct file_id id)
+{
+	long generation = 0;
+
+	return status->st_ino == id.inode &&
+	       (!id.generation || ioctl(fd, FS_IOC_GETVERSION, &generation) ||
+		(u32)generation == (u32)id.generation);
+}
+
+u64 file_status__stamp(const struct stat *status)
+{
+	const u64 version[] = { status->st_dev, status->st_ino, status->st_size,
+				clock__from_timespec(status->st_ctim) };
+
+	return XXH3_64bits(version, sizeof(version));
 }
 
 bool object__is_intact(const struct object *object)
@@ -89,7 +132,7 @@ bool object__load(struct object *object)
 		return object__confirm(object);
 	}
 	if (is_stripped(object->image))
-		object->debug = debug_file__find(object->image, object->path);
+		object->debug = debug_file__find(object->image, object->root, object->path);
 	go_table__open(&object->go, object->image);
 	cfi__index(&object->cfi, object->image, object->debug);
 	return object__confirm(object);

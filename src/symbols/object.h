@@ -11,12 +11,15 @@
 
 #include "elf/cfi.h"
 #include "elf/go.h"
+#include "symbols/change.h"
 
 #define OBJECT_VDSO "[vdso]"
 
 struct object {
 	atomic_uint references;
 	char *path;
+	/* Where to look for its debug files: see debug_file.h. Not its own. */
+	const char *root;
 	/* Differs between the versions of a file. */
 	u64 stamp;
 	/* Anonymous memory has no offsets of its own, so addresses stand for them. */
@@ -47,6 +50,14 @@ DEFINE_OWNED(struct object, object__put)
 
 /* Whether the file was not written between two looks at it. */
 bool file_status__same_contents(const struct stat *before, const struct stat *after);
+
+/* Whether an open file, in that state, is the one that the kernel called `id`. */
+bool file__has_id(int fd, const struct stat *status, struct file_id id);
+/* The `stamp` of a file in that state. */
+u64 file_status__stamp(const struct stat *status);
+/* The vDSO in these bytes; and that of this process, which all 64-bit ones of a kernel share. */
+struct object *object__vdso(const void *image, size_t size);
+struct object *object__own_vdso(void);
 
 bool object__is_intact(const struct object *object);
 

@@ -8,9 +8,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <linux/fs.h>
-#include <sys/auxv.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/uio.h>
@@ -47,27 +44,6 @@ struct registry {
 	struct object *anonymous, *vdso, *vdso32;
 };
 
-static struct object *vdso_from(const void *image, size_t size)
-{
-	CLEANUP(fd__close) int fd = size ? memfd_create("vdso", MFD_CLOEXEC) : -1;
-
-	if (fd < 0 || write(fd, image, size) != (ssize_t)size)
-		return object__new(OBJECT_VDSO, -1, "it cannot be read");
-
-	struct object *object = object__new(OBJECT_VDSO, dup(fd), NULL);
-	object->stamp = XXH3_64bits(image, size);
-	return object;
-}
-
-/* All 64-bit processes of a kernel have the same vDSO, so ours stands for theirs. */
-static struct object *own_vdso(void)
-{
-	const Elf64_Ehdr *header = (const void *)getauxval(AT_SYSINFO_EHDR);
-
-	return vdso_from(header,
-			 header ? header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) : 0);
-}
-
 /* That of 32-bit processes has to be read from one. If this one is gone, the last will do. */
 static struct object *registry__vdso32(struct registry *registry, const struct change *map)
 {
@@ -78,7 +54,7 @@ static struct object *registry__vdso32(struct registry *registry, const struct c
 	if (size >= SELFMAG && !memcmp(image, ELFMAG, SELFMAG) &&
 	    XXH3_64bits(image, size) != registry->vdso32->stamp) {
 		object__put(registry->vdso32);
-		registry->vdso32 = vdso_from(image, size);
+		registry->vdso32 = object__vdso(image, size);
 	}
 	return registry->vdso32;
 }
@@ -87,7 +63,7 @@ struct registry *registry__new(void)
 {
 	struct registry *registry =
 		NEW(struct registry, .anonymous = object__new("[anon]", -1, NULL),
-		    .vdso = own_vdso(), .vdso32 = vdso_from(NULL, 0));
+		    .vdso = object__own_vdso(), .vdso32 = object__vdso(NULL, 0));
 	struct stat root;
 
 	registry->root_device = stat("/", &root) ? 0 : root.st_dev;
@@ -119,12 +95,7 @@ void registry__free(struct registry *registry)
 /* `in_use`: it was reached through the mapping, so it has not been rebuilt since. */
 static bool is_mapped_file(int fd, const struct change *map, bool in_use, struct stat *status)
 {
-	long generation = 0;
-
-	if (fd < 0 || fstat(fd, status) || status->st_ino != map->file.inode)
-		return false;
-	if (map->file.generation && !ioctl(fd, FS_IOC_GETVERSION, &generation) &&
-	    (u32)generation != (u32)map->file.generation)
+	if (fd < 0 || fstat(fd, status) || !file__has_id(fd, status, map->file))
 		return false;
 
 	/* The change time cannot be forged, but it also moves when the contents stay. */
@@ -214,9 +185,7 @@ static void registry__fill(struct registry *registry, struct known_file *known,
 	/* Judge the file by how it was when it was checked, not by how it is now. */
 	if (!known->copy_size)
 		known->object->status = known->status;
-	const u64 version[] = { known->status.st_dev, known->status.st_ino, known->status.st_size,
-				clock__from_timespec(known->status.st_ctim) };
-	known->object->stamp = XXH3_64bits(version, sizeof(version));
+	known->object->stamp = file_status__stamp(&known->status);
 }
 
 struct object *registry__open(struct registry *registry, const struct change *map)

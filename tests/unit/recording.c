@@ -1,4 +1,5 @@
 /* Recordings read back as they were written, and damage costs samples but invents none. */
+#include "formats/recording.h"
 #include "../support/render.h"
 #include "base/clock.h"
 #include "formats/chunk.h"
@@ -71,11 +72,11 @@ static void recording__invent(struct recording *recording, u64 seed, size_t per_
 
 /* From a copy of just that size, so that the sanitizer sees a read past the end. */
 static struct error *read_start(const struct recording *recording, size_t size,
-				struct profile *profile, struct recording_damage *damage)
+				struct profile *profile, struct damage *damage)
 {
 	OWNED(free) char *copy = memcpy(alloc__zeroed(size, 1), recording->bytes, size);
 
-	return recording__read(cursor__over(copy, size), profile, damage);
+	return recording__read(cursor__over(copy, size), profile, true, damage);
 }
 
 static void assert_sound(const struct profile *profile)
@@ -98,7 +99,7 @@ TEST(a_recording_round_trips)
 	for (u64 seed = 0; seed < 20; seed++) {
 		CLEANUP(recording__free) struct recording recording;
 		PROFILE read = profile__new();
-		struct recording_damage damage = { 0 };
+		struct damage damage = { 0 };
 
 		recording__invent(&recording, seed, 60);
 		assert_ok(read_start(&recording, recording.size, read, &damage));
@@ -118,7 +119,7 @@ TEST(a_recording_cut_anywhere_keeps_its_whole_drains)
 	recording__invent(&recording, 0, 3);
 	for (size_t size = 1; size < recording.size; size++) {
 		PROFILE read = profile__new();
-		struct recording_damage damage = { 0 };
+		struct damage damage = { 0 };
 
 		if (size < HEADER_SIZE) {
 			assert_fails(read_start(&recording, size, read, &damage), "header");
@@ -142,7 +143,7 @@ TEST(any_flipped_byte_is_noticed_and_never_adds_samples)
 	recording__invent(&recording, 0, 3);
 	for (size_t at = HEADER_SIZE; at < recording.size; at++) {
 		PROFILE read = profile__new();
-		struct recording_damage damage = { 0 };
+		struct damage damage = { 0 };
 		u8 flip = 1 + random_below(&seed, UINT8_MAX);
 
 		recording.bytes[at] ^= flip;
@@ -159,7 +160,7 @@ TEST(a_later_version_is_refused)
 {
 	CLEANUP(recording__free) struct recording recording;
 	PROFILE read = profile__new();
-	struct recording_damage damage;
+	struct damage damage;
 
 	recording__invent(&recording, 0, 1);
 	recording.bytes[RECORDING_MAGIC_SIZE] = RECORDING_VERSION + 1;
@@ -170,9 +171,10 @@ TEST(a_later_version_is_refused)
 TEST(version_1_still_opens)
 {
 	PROFILE read = profile__new();
-	struct recording_damage damage = { 0 };
+	struct damage damage = { 0 };
 
-	assert_ok(input__read("tests/data/version-1.data", read, &damage));
+	assert_ok(input__read("tests/data/version-1.data", read, &(struct input_options){ 0 },
+			      &damage));
 	assert_false(damage.bytes || damage.chunks || damage.unfinished);
 	assert_int_equal(read->duration, 2 * SECOND);
 	assert_sound(read);

@@ -2,10 +2,8 @@
 
 #include <inttypes.h>
 
-#include <jansson.h>
-
-#include "base/text.h"
 #include "profile/chains.h"
+#include "ui/text/json_text.h"
 
 struct json_writer {
 	FILE *out;
@@ -16,31 +14,10 @@ struct json_writer {
 	string_vec frames;
 };
 
-/* Pure ASCII, so that no name acts on a terminal either. */
-static char *quote(const char *text)
-{
-	OWNED(free) char *valid = text__valid(text);
-	json_auto_t *string = json_string(valid);
-
-	return alloc__check(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
-}
-
-static void print_string(FILE *out, const char *before, const char *name, const char *text)
-{
-	OWNED(free) char *quoted = quote(text);
-
-	fprintf(out, "%s\"%s\":%s", before, name, quoted);
-}
-
-static void print_number(FILE *out, const char *name, u64 number)
-{
-	fprintf(out, ",\"%s\":%" PRIu64, name, number);
-}
-
 static void print_count(FILE *out, struct count count)
 {
-	print_number(out, "samples", count.samples);
-	print_number(out, "period", count.period);
+	json__number(out, "samples", count.samples);
+	json__number(out, "period", count.period);
 }
 
 static void print_reasons(FILE *out, const char *name, const struct ledger *ledger,
@@ -61,9 +38,9 @@ static void print_cuts(FILE *out, const struct profile *profile, event_id event)
 	vec__for_each(cut, &profile->cuts) {
 		if (cut->event != event)
 			continue;
-		print_string(out, before, "path", profile__text(profile, cut->path));
-		print_string(out, ",", "reason", ledger__cut_reason(cut->end)->name);
-		print_number(out, "samples", cut->samples);
+		json__string(out, before, "path", profile__text(profile, cut->path));
+		json__string(out, ",", "reason", ledger__cut_reason(cut->end)->name);
+		json__number(out, "samples", cut->samples);
 		fputc('}', out);
 		before = ",{";
 	}
@@ -75,29 +52,16 @@ static void print_ledger(FILE *out, const struct profile *profile, event_id even
 	const struct ledger *ledger = &profile->events.at[event].ledger;
 
 	fprintf(out, ",\"ledger\":{\"handler_runs\":%" PRIu64, ledger->counts[LEDGER_RUNS]);
-	print_number(out, "recorded", ledger->counts[LEDGER_RECORDED]);
-	print_number(out, "spilled", ledger->counts[LEDGER_SPILLED]);
-	print_number(out, "filtered", ledger->counts[LEDGER_FILTERED]);
+	json__number(out, "recorded", ledger->counts[LEDGER_RECORDED]);
+	json__number(out, "spilled", ledger->counts[LEDGER_SPILLED]);
+	json__number(out, "filtered", ledger->counts[LEDGER_FILTERED]);
 	print_reasons(out, "lost", ledger, ledger_losses);
-	print_number(out, "unsampled", ledger->counts[LEDGER_UNSAMPLED]);
-	print_number(out, "complete_stacks", ledger->counts[LEDGER_COMPLETE]);
+	json__number(out, "unsampled", ledger->counts[LEDGER_UNSAMPLED]);
+	json__number(out, "complete_stacks", ledger->counts[LEDGER_COMPLETE]);
+	json__number(out, "unchecked_stacks", ledger->counts[LEDGER_UNCHECKED]);
 	print_reasons(out, "incomplete_stacks", ledger, ledger_cuts);
 	print_cuts(out, profile, event);
 	fputc('}', out);
-}
-
-/*
- * Trees come as lists, depth first, and each object ends with an open array for its children. This
- * closes the `*open` objects down to the depth of the next one; a depth of zero ends the tree.
- */
-static void close_down_to(FILE *out, u32 *open, u32 depth, const char *between)
-{
-	bool sibling = *open > depth;
-
-	for (; *open > depth; --*open)
-		fputs("]}", out);
-	if (sibling)
-		fputs(between, out);
 }
 
 static void print_chains(struct json_writer *writer, entry_id id)
@@ -109,8 +73,10 @@ static void print_chains(struct json_writer *writer, entry_id id)
 	vec__for_each(node, &writer->chains.nodes) {
 		char **frame = &writer->frames.at[node->symbol];
 
-		*frame = *frame ?: quote(profile__symbol_name(writer->hist->profile, node->symbol));
-		close_down_to(out, &open, node->depth, ",");
+		*frame = *frame
+				 ?: json__quote(profile__symbol_name(writer->hist->profile,
+								     node->symbol));
+		json__close_down_to(out, &open, node->depth, ",");
 		fprintf(out, "{\"frame\":%s", *frame);
 		if (profile__is_inlined(writer->hist->profile, node->symbol))
 			fputs(",\"inlined\":true", out);
@@ -118,7 +84,7 @@ static void print_chains(struct json_writer *writer, entry_id id)
 		fputs(",\"chains\":[", out);
 		open++;
 	}
-	close_down_to(out, &open, 0, "");
+	json__close_down_to(out, &open, 0, "");
 }
 
 static void print_entry_fields(struct json_writer *writer, entry_id id)
@@ -132,16 +98,16 @@ static void print_entry_fields(struct json_writer *writer, entry_id id)
 
 	fputs("\n{\"keys\":{", out);
 	for (size_t level = first; level <= entry->level; level++)
-		print_string(out, level == first ? "" : ",", view->order.levels[level].spelling,
+		json__string(out, level == first ? "" : ",", view->order.levels[level].spelling,
 			     hist__text(writer->hist, id, level, &buffer));
 	fputc('}', out);
 	print_count(out, entry->self);
 	if (view->children) {
-		print_number(out, "children_samples", entry->total.samples);
-		print_number(out, "children_period", entry->total.period);
+		json__number(out, "children_samples", entry->total.samples);
+		json__number(out, "children_period", entry->total.period);
 	}
 	for (size_t mode = 0; writer->columns.modes && mode < MODES; mode++)
-		print_number(out, modes[mode], entry->mode_periods[mode]);
+		json__number(out, modes[mode], entry->mode_periods[mode]);
 }
 
 static void print_entries(struct json_writer *writer)
@@ -156,7 +122,7 @@ static void print_entries(struct json_writer *writer)
 
 		if (after_leaf && open == depth)
 			fputc(',', out);
-		close_down_to(out, &open, depth, ",");
+		json__close_down_to(out, &open, depth, ",");
 		print_entry_fields(writer, *id);
 
 		after_leaf = hist__is_leaf(hist, *id);
@@ -171,7 +137,7 @@ static void print_entries(struct json_writer *writer)
 			fputc('}', out);
 		}
 	}
-	close_down_to(out, &open, 0, "");
+	json__close_down_to(out, &open, 0, "");
 }
 
 void json__begin_report(FILE *out)
@@ -184,9 +150,9 @@ void json__print_event(FILE *out, const struct hist *hist, struct column_choice 
 	const struct event *event = &hist->profile->events.at[hist->event];
 	struct json_writer writer = { .out = out, .hist = hist, .columns = columns };
 
-	print_string(out, first ? "{" : ",{", "name", profile__text(hist->profile, event->name));
+	json__string(out, first ? "{" : ",{", "name", profile__text(hist->profile, event->name));
 	print_count(out, hist->whole);
-	print_number(out, "duration_ns", hist->profile->duration);
+	json__number(out, "duration_ns", hist->duration);
 	print_ledger(out, hist->profile, hist->event);
 
 	chains__init(&writer.chains, hist);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "base/vec.h"
+
+struct annotate_options {
+	bool none;
+};

@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+struct error *cmd_list(struct settings *settings __unused_arg, int *status __unused_arg)
+{
+	return error__usage(
+		"there is no command 'list'; to profile that program, put -- before it");
+}

@@ -1,0 +1,6 @@
+#include "cli/commands.h"
+
+struct error *cmd_top(struct settings *settings __unused_arg, int *status __unused_arg)
+{
+	return error__usage("there is no command 'top'; to profile that program, put -- before it");
+}

@@ -1,0 +1,26 @@
+#include "cli/facts.h"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "capture/procfs.h"
+
+void facts__add(struct profile *profile, const struct settings *settings)
+{
+	const struct capture_options *capture = &settings->capture;
+	OWNED(free) char *cpus = alloc__format("%ld", sysconf(_SC_NPROCESSORS_ONLN));
+	size_t size = 0;
+	OWNED(free) char *arguments = file__read(&size, "/proc/self/cmdline");
+	OWNED(free) char *cmdline = join_arguments(arguments ?: "", size);
+	struct utsname system;
+
+	uname(&system);
+	profile__add_fact(profile, "hostname", system.nodename);
+	profile__add_fact(profile, "os release", system.release);
+	profile__add_fact(profile, "arch", system.machine);
+	profile__add_fact(profile, "nrcpus online", cpus);
+	profile__add_fact(profile, "cmdline", cmdline);
+	profile->whole_run = capture->command && target_spec__is_empty(&capture->target) &&
+			     !capture->schedule.duration;
+}

@@ -1,0 +1,45 @@
+#include "cli/load.h"
+
+#include <unistd.h>
+
+#include "cli/downloads.h"
+#include "cli/warnings.h"
+#include "formats/input.h"
+
+#define PERF_RECORDING "perf.data"
+
+void load__default_input(path_vec *paths)
+{
+	if (!paths->len)
+		vec__push(paths, access(DEFAULT_RECORDING, F_OK) && !access(PERF_RECORDING, F_OK)
+					 ? PERF_RECORDING
+					 : DEFAULT_RECORDING);
+}
+
+struct error *load__profile(struct settings *settings, path_vec *paths, struct profile **result)
+{
+	OWNED(profile__free) struct profile *profile = profile__new();
+	OWNED(debuginfod__close) struct debuginfod *servers = downloads__open(settings->quiet);
+	struct input_options options = settings->input;
+
+	options.servers = servers;
+	load__default_input(paths);
+	vec__for_each(path, paths) {
+		struct damage damage;
+
+		TRY(input__read(*path, profile, &options, &damage));
+		if (!profile->events.len)
+			return error__new(
+				"cannot read %s: it ends before its first drain; record again",
+				*path);
+		warn_of_damage(*path, &damage);
+	}
+	vec__for_each(event, &profile->events)
+		warn_of_losses(&event->ledger);
+	if (servers)
+		profile__enrich(profile, &(object_vec){ 0 },
+				(struct enrichment){ options.wishes.inlines, options.wishes.lines,
+						     servers });
+	*result = TAKE(profile);
+	return NULL;
+}

@@ -1,0 +1,3 @@
+#include "cli/options.h"
+
+const struct option_spec top_options[] = { { 0 } };

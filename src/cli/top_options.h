@@ -1,0 +1,7 @@
+#pragma once
+
+#include "base/vec.h"
+
+struct top_options {
+	bool none;
+};

@@ -1,0 +1,130 @@
+#include "symbols/finder.h"
+
+#include <errno.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+
+#define CHANGED "it has changed since the profile was taken"
+
+struct finder {
+	const char *root;
+	/* Where `perf record` keeps a copy of each binary, by build id. */
+	char *cache;
+};
+
+struct error *finder__new(const char *root, struct finder **finder)
+{
+	const char *cache = getenv("PERF_BUILDID_DIR");
+	struct stat status;
+
+	if (root && stat(root, &status))
+		return error__new("cannot use %s: %m; give --symfs a folder", root);
+	if (root && !S_ISDIR(status.st_mode))
+		return error__new("cannot use %s: it is a file; give --symfs a folder", root);
+	*finder = NEW(struct finder, .root = root ?: "",
+		      .cache = cache && !root ? alloc__string(cache)
+					      : alloc__format("%s/.debug", root ?: getenv("HOME") ?: ""));
+	return NULL;
+}
+
+void finder__free(struct finder *finder)
+{
+	if (finder)
+		free(finder->cache);
+	free(finder);
+}
+
+const char *finder__root(const struct finder *finder)
+{
+	return finder->root;
+}
+
+int finder__open_cached(const struct finder *finder, const char *build_id, const char *name)
+{
+	return build_id__is_sound(build_id)
+		       ? file__open_regular("%s/.build-id/%.2s/%s/%s", finder->cache, build_id,
+					    build_id + 2, name)
+		       : -1;
+}
+
+/* Old versions of perf pad a short build id with zeroes. */
+static bool is_build_id(const char *actual, const char *wanted)
+{
+	size_t length = strlen(actual);
+
+	return length && !strncmp(actual, wanted, length) &&
+	       !wanted[length + strspn(wanted + length, "0")];
+}
+
+/* Why an object that is loaded is not the one that is wanted; or NULL. */
+static const char *finder__objection(const struct finder *finder, const struct object *object,
+				     const struct wanted_binary *wanted)
+{
+	if (*wanted->build_id)
+		return is_build_id(object->image->build_id, wanted->build_id) ? NULL : CHANGED;
+	/* The user vouches for what is there. */
+	if (*finder->root)
+		return NULL;
+	if (wanted->stamp)
+		return object->stamp == wanted->stamp ? NULL : CHANGED;
+	if (!wanted->local &&
+	    !(wanted->file.inode && file__has_id(object->fd, &object->status, wanted->file)))
+		return "the profile has no build id for it, and is from another machine; "
+		       "name a folder of that machine's files with --symfs";
+	if (!strcmp(object->path, OBJECT_VDSO))
+		return NULL;
+	if (wanted->file.inode && !file__has_id(object->fd, &object->status, wanted->file))
+		return CHANGED;
+	return clock__from_timespec(object->status.st_mtim) > wanted->before ? CHANGED : NULL;
+}
+
+static struct object *object_from(const char *path, int fd)
+{
+	struct object *object = object__new(
+		path, fd,
+		fd >= 0		  ? NULL
+		: errno == ENOENT ? "it is not there; name a folder that has it with --symfs"
+		: errno == EINVAL ? "it is not a regular file"
+				  : strerrordesc_np(errno));
+
+	object->stamp = fd < 0 ? 0 : file_status__stamp(&object->status);
+	return object;
+}
+
+/* Takes over `object`, and gives it back if it is the right one. */
+static struct object *finder__check(const struct finder *finder, struct object *object,
+				    const struct wanted_binary *wanted)
+{
+	object->root = finder->root;
+
+	const char *problem =
+		object__load(object) ? finder__objection(finder, object, wanted) : object->problem;
+	if (!problem)
+		return object;
+	object__put(object);
+	return object__new(wanted->path, -1, problem);
+}
+
+struct object *finder__open(const struct finder *finder, const struct wanted_binary *wanted)
+{
+	const char *path = wanted->path;
+	bool vdso = !strcmp(path, OBJECT_VDSO);
+	OWNED(object__put)
+	struct object *there = finder__check(
+		finder,
+		vdso ? object__own_vdso()
+		     : object_from(path, file__open_regular("%s%s", finder->root, path)),
+		wanted);
+
+	if (!there->problem)
+		return TAKE(there);
+
+	OWNED(object__put)
+	struct object *kept =
+		finder__check(finder,
+			      object_from(path, finder__open_cached(finder, wanted->build_id,
+								    vdso ? "vdso" : "elf")),
+			      wanted);
+	return kept->problem ? TAKE(there) : TAKE(kept);
+}
