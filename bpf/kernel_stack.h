@@ -15,8 +15,7 @@ static long kernel_hash_step(__u32 depth, struct abi_stack **job)
 	return 0;
 }
 
-static __always_inline void kernel_stack(struct abi_stack *stack,
-					 struct bpf_perf_event_data *context)
+static __always_inline void kernel_stack(struct abi_stack *stack, void *context)
 {
 	const __u64 skip_sampled_address = 1;
 	long size = bpf_get_stack(context, stack->callers, ABI_MAX_KERNEL_FRAMES * sizeof(__u64),

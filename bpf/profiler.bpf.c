@@ -1,15 +1,55 @@
 /* The kernel side's entry points. docs/architecture.md says how they work together. */
 #include "sample.h"
+#include "tracepoint.h"
 
 /* The helpers that read memory and stacks are open only to programs under such a licence. */
 char LICENSE[] SEC("license") = "GPL";
 
+static __always_inline int overflow(struct bpf_perf_event_data *context, enum hit_kind kind)
+{
+	struct hit hit;
+
+	if (hit__start(&hit, context, kind)) {
+		hit.ip = context->regs.rip;
+		hit.period = context->sample_period;
+		sample__take(&hit);
+	}
+	/* Zero keeps the sample out of perf's ring. */
+	return 0;
+}
+
+/* Each kind of hit has a handler of its own, which is loaded only if the run has such an event. */
 SEC("perf_event")
 int bpfprof_sample(struct bpf_perf_event_data *context)
 {
-	sample__take(context);
-	/* Zero keeps the sample out of perf's ring. */
-	return 0;
+	return overflow(context, HIT_PLAIN);
+}
+
+SEC("perf_event")
+int bpfprof_fields(struct bpf_perf_event_data *context)
+{
+	return overflow(context, HIT_WITH_FIELDS);
+}
+
+SEC("tracepoint")
+int bpfprof_trace(void *context)
+{
+	struct hit hit;
+
+	if (is_tracing() && hit__start(&hit, context, HIT_TRACEPOINT) && tracepoint__read(&hit))
+		sample__take(&hit);
+	return TRACEPOINT_PASS_ON;
+}
+
+/*
+ * The kernel counts the hits for which it could not run a program, but by program. So each
+ * tracepoint has its own copy of this one, and all share the handler, which is slow to verify.
+ */
+SEC("tracepoint")
+int bpfprof_relay(void *context)
+{
+	bpf_tail_call(context, &trace_handler, 0);
+	return TRACEPOINT_PASS_ON;
 }
 
 /*

@@ -1,5 +1,5 @@
 /*
- * Counting. A shard belongs to one CPU and is plain memory, so there are no locks, no allocation
+ * Counting. A shard belongs to one seat and is plain memory, so there are no locks, no allocation
  * and no system calls to drain it; the kernel skips samples during a map system call.
  *
  * A record is built where it would stay, at the end of the log. If the index knows its id, the end
@@ -18,13 +18,24 @@
 
 SHARED_ARRAY(shards, struct abi_shard);
 
+static __always_inline struct abi_tally *shard__tally(struct abi_shard *shard, __u64 event)
+{
+	barrier_var(event);
+	return event < config.events ? (struct abi_tally *)(shard + 1) + event : NULL;
+}
+
+static __always_inline __u32 *shard__index(struct abi_shard *shard)
+{
+	return (__u32 *)((struct abi_tally *)(shard + 1) + config.events);
+}
+
 /* The caller may use `room` words from there. NULL if the log is shorter. */
 static __always_inline void *shard__at(struct abi_shard *shard, __u64 position, __u32 room)
 {
 	barrier_var(position);
 	if (position > config.log_words - room)
 		return NULL;
-	return (void *)(shard + 1) + config.index_slots * sizeof(__u32) + position * sizeof(__u64);
+	return (__u64 *)(shard__index(shard) + config.index_slots) + position;
 }
 
 /*
@@ -61,7 +72,7 @@ __noinline long shard__find(__u32 number, __u64 id)
 	for (int probe = 0; shard && probe < MAX_PROBES; probe++) {
 		slot = (id + probe) & (config.index_slots - 1);
 
-		__u32 position = ((const __u32 *)(shard + 1))[slot];
+		__u32 position = shard__index(shard)[slot];
 		if (!position)
 			break;
 
@@ -76,9 +87,7 @@ __noinline long shard__find(__u32 number, __u64 id)
 static __always_inline __u32 shard__keep(struct abi_shard *shard, long not_found, __u32 position,
 					 __u32 words)
 {
-	__u32 *index = (__u32 *)(shard + 1);
-
-	index[(-1 - not_found) & (config.index_slots - 1)] = position;
+	shard__index(shard)[(-1 - not_found) & (config.index_slots - 1)] = position;
 	shard->used = position + words;
 	shard->records++;
 	return position;

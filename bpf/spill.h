@@ -16,17 +16,9 @@ struct {
 	__uint(max_entries, ARCH_PAGE_SIZE);
 } spills SEC(".maps");
 
-/* In a map, so that the verifier need not follow the counts. */
-struct page_job {
-	__u64 serial, address, stride;
-	__u32 sent, hole, max_hole;
-};
-
-SCRATCH(page_jobs, struct page_job);
-
-static long send_page(__u32 unused, struct page_job **context)
+static long send_page(__u32 unused, struct abi_page_job **context)
 {
-	struct page_job *job = *context;
+	struct abi_page_job *job = *context;
 	const void *address = (const void *)job->address;
 	__u8 probe;
 
@@ -41,7 +33,7 @@ static long send_page(__u32 unused, struct page_job **context)
 		return 1;
 	page->head = (struct abi_record){ .id = (__u64)address, .kind = ABI_PAGE };
 	page->serial = job->serial;
-	page->cpu = bpf_get_smp_processor_id();
+	page->seat = job->seat;
 	if (bpf_probe_read_user(page->bytes, sizeof(page->bytes), address))
 		bpf_ringbuf_discard(page, BPF_RB_NO_WAKEUP);
 	else
@@ -49,7 +41,7 @@ static long send_page(__u32 unused, struct page_job **context)
 	return ++job->sent >= MAX_SPILL_PAGES;
 }
 
-static __always_inline void send_pages(struct page_job *job, __u64 first, __u64 count,
+static __always_inline void send_pages(struct abi_page_job *job, __u64 first, __u64 count,
 				       bool downwards)
 {
 	job->address = first * ARCH_PAGE_SIZE;
@@ -71,22 +63,23 @@ static __always_inline __u64 thread_data(struct task_struct *task)
 }
 
 /* Sends the stack from `sp` to its top. */
-__noinline int spill_stack(__u64 sp, __u64 serial)
+__noinline int spill_stack(__u32 number, __u64 sp, __u64 serial)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	struct page_job *job = array__at(&page_jobs, 0);
+	struct abi_seat *seat = seat__get(number);
 	__u64 home = task->pid == task->tgid ? task->mm->start_stack : thread_data(task);
 	bool in_handler = sp - task->sas_ss_sp < task->sas_ss_size;
 	__u64 top = in_handler ? task->sas_ss_sp + task->sas_ss_size : home;
 
-	if (!job)
+	if (!seat)
 		return 0;
 
 	if (top - sp > MAX_SPILL_SPAN)
 		top = sp + BLIND_SPAN;
 
 	__u64 first = (sp - ARCH_RED_ZONE) / ARCH_PAGE_SIZE;
-	*job = (struct page_job){ .serial = serial };
+	struct abi_page_job *job = &seat->pages;
+	*job = (struct abi_page_job){ .serial = serial, .seat = number };
 	send_pages(job, first, top / ARCH_PAGE_SIZE - first + 1, false);
 	/* Only a walk would tell where the signal came, so take all of that stack that is in use.
 	 */
@@ -95,9 +88,10 @@ __noinline int spill_stack(__u64 sp, __u64 serial)
 	return 0;
 }
 
-/* `row` points at stacks that lie from the end of the log up to `end`. */
+/* `row` points at records that lie from the end of the log up to `end`. */
 static __always_inline bool spill(struct abi_shard *shard, __u32 end, const struct abi_row *row,
-				  const struct abi_cpu *cpu, struct task_struct *task)
+				  const struct abi_seat *seat, __u32 number,
+				  struct task_struct *task)
 {
 	__u64 start = shard->used - ABI_LOG_START,
 	      words = end - start + ABI_WORDS(struct abi_spill);
@@ -110,13 +104,15 @@ static __always_inline bool spill(struct abi_shard *shard, __u32 end, const stru
 	spill->row.head.kind = ABI_SPILL;
 	spill->row.kernel_stack -= row->kernel_stack ? start : 0;
 	spill->row.user_stack -= row->user_stack ? start : 0;
-	spill->serial = cpu->gate & ~ABI_GATE_SHARD;
-	spill->space = cpu->space;
+	spill->row.detail -= row->detail ? start : 0;
+	spill->serial = seat->gate & ~ABI_GATE_SHARD;
+	spill->space = seat->space;
 	spill->cpu = bpf_get_smp_processor_id();
+	spill->seat = number;
 	spill->kernel_pid = task->tgid;
-	spill->state = cpu->walk.at;
-	if (row->user_stack && cpu->end == WALK_MISSED)
-		spill_stack(spill->state.registers[ARCH_SP], spill->serial);
+	spill->state = seat->walk.at;
+	if (row->user_stack && seat->end == WALK_MISSED)
+		spill_stack(number, spill->state.registers[ARCH_SP], spill->serial);
 
 	words -= ABI_LOG_START;
 	barrier_var(words);

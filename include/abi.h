@@ -11,6 +11,10 @@
 #define ABI_COMM_SIZE 16
 #define ABI_MAX_PID (4 * 1024 * 1024)
 #define ABI_MAX_TEXT 4096
+#define ABI_MAX_BRANCHES 32
+/* The kernel's limit to a tracepoint's record. */
+#define ABI_MAX_TRACE 8192
+#define ABI_MAX_DYNAMIC_FIELDS 8
 
 /* Fixed before the programs load, so that the verifier drops what a run does not use. */
 struct abi_config {
@@ -20,6 +24,8 @@ struct abi_config {
 	/* Of struct walk_tables' heap; a power of two. */
 	__u32 heap_words;
 	__u32 max_kernel_frames;
+	/* How many are sampled; and how many seats each CPU has, one or two. */
+	__u32 events, seats;
 	/* The inode of our pid namespace, or zero in the initial one. */
 	__u32 pid_namespace;
 	__u32 uid;
@@ -37,41 +43,41 @@ enum abi_target_kind {
 #define ABI_TARGET_BIT(pid) (1ULL << (pid) % 64)
 #define ABI_TARGET_WORDS (ABI_MAX_PID / 64)
 
-/*
- * Each CPU counts into one of two shards while userspace reads the other. Its gate is one word
- * that the handler increments on its way in and out: so it is odd while the handler runs, and
- * counts the runs. Userspace swaps shards by flipping the top bit.
- */
-#define ABI_GATE_SHARD (1ULL << 63)
-#define ABI_GATE_INSIDE 1ULL
-
-#define ABI_RULES_BY_SP 512
-#define ABI_RULES_BY_PC 4096
-
-/* The key stands for an address in one generation of one address space. */
-struct abi_cached_rule {
-	__u64 key;
-	struct walk_rule rule;
+/* A field of a tracepoint that holds the offset and the length of its data. */
+struct abi_dynamic_field {
+	__u16 offset;
+	/* What that offset counts from. */
+	__u16 base;
+	/* For a system call, the kernel leaves the data to us: the argument that points at it. */
+	__u16 argument;
 };
 
-struct abi_cpu {
-	__u64 gate;
-	/* The rest is the handler's own. Of the stack in hand: */
-	__u64 space, hash;
-	__u32 space_position, end;
-	struct walk walk;
-	struct abi_cached_rule by_sp[ABI_RULES_BY_SP] __attribute__((aligned(64)));
-	struct abi_cached_rule by_pc[ABI_RULES_BY_PC];
+/* How the hits of an event become samples. Its number is the cookie of its attachment. */
+struct abi_event {
+	/* The samples that found every seat taken. */
+	__u64 unseated;
+	/* What to take of each. */
+	bool transaction, weight, branches, trace;
+
+	/* The rest is of tracepoints, whose programs run before the kernel looks at the period. */
+	bool system_call;
+	__u8 dynamic_fields;
+	/* Of the record: the part that is always there, and where it says how much a hit counts. */
+	__u16 size, count_offset;
+	struct abi_dynamic_field dynamic[ABI_MAX_DYNAMIC_FIELDS];
+	__u64 period;
+};
+
+/* What became of the samples of one event that are not in the log. */
+struct abi_tally {
+	__u64 runs, filtered, spilled, no_room;
 };
 
 /*
- * A shard is this header, then `index_slots` positions in the log (zero where free), then the
- * log: records, back to back. Positions and sizes are in 64-bit words.
+ * A shard is this header, then a tally for each event, then `index_slots` positions in the log
+ * (zero where free), then the log: records, back to back. Positions and sizes are in 64-bit words.
  */
 struct abi_shard {
-	__u64 filtered;
-	__u64 spilled;
-	__u64 no_room;
 	__u32 used;
 	__u32 records;
 	/* Userspace has been asked to drain early. */
@@ -85,6 +91,8 @@ struct abi_shard {
 enum abi_record_kind {
 	ABI_STACK,
 	ABI_ROW,
+	ABI_DETAIL,
+	ABI_BRANCH,
 	/* These two are only in the `spills` ring. */
 	ABI_PAGE,
 	ABI_SPILL,
@@ -107,6 +115,16 @@ struct abi_stack {
 	__u64 callers[];
 };
 
+struct abi_fields {
+	__u64 transaction, weight;
+};
+
+/* An abi_fields; or a tracepoint's record, with zeroes for its first word and after its end. */
+struct abi_detail {
+	struct abi_record head;
+	__u64 words[];
+};
+
 /* Who was running, and where. */
 struct abi_sample {
 	/* Either is zero if the task has no frames on that side. */
@@ -124,8 +142,32 @@ struct abi_sample {
 struct abi_row {
 	struct abi_record head;
 	__u64 samples, period;
-	__u32 user_stack, kernel_stack;
+	/* Positions of records. */
+	__u32 user_stack, kernel_stack, detail;
+	__u16 event;
+	/* The CPU was running a virtual machine. */
+	__u16 guest;
 	struct abi_sample sample;
+};
+
+/* The flags of a struct perf_branch_entry that set branches apart. */
+enum {
+	ABI_BRANCH_MISPREDICTED = 1,
+	ABI_BRANCH_PREDICTED = 2,
+	ABI_BRANCH_IN_TRANSACTION = 4,
+	ABI_BRANCH_ABORT = 8,
+	ABI_BRANCH_FLAGS = 15,
+};
+
+struct abi_branch_entry {
+	__u64 from, to, flags;
+};
+
+/* The row says who took it, and how often. It points at no other record. */
+struct abi_branch {
+	struct abi_row row;
+	struct abi_fields fields;
+	struct abi_branch_entry entry;
 };
 
 /*
@@ -135,23 +177,68 @@ struct abi_row {
  */
 struct abi_spill {
 	struct abi_row row;
-	/* `serial` is the CPU's gate: pages are of the spill with the same CPU and serial. */
+	/* `serial` is the seat's gate: pages are of the spill with the same seat and serial. */
 	__u64 serial, space;
-	__u32 cpu, kernel_pid;
+	__u16 cpu, seat;
+	__u32 kernel_pid;
 	struct walk_state state;
 };
 
 /* The record's id is the page's address. */
 struct abi_page {
 	struct abi_record head;
-	__u64 serial, cpu;
+	__u64 serial, seat;
 	__u8 bytes[ARCH_PAGE_SIZE];
 };
 
 /* The most that one sample writes at the end of a log. */
+#define ABI_MAX_DETAIL_WORDS (ABI_WORDS(struct abi_detail) + ABI_MAX_TRACE / sizeof(__u64) + 1)
 #define ABI_MAX_SAMPLE_WORDS                                                             \
 	(ABI_MAX_KERNEL_FRAMES + 1 + WALK_MAX_FRAMES + 2 * ABI_WORDS(struct abi_stack) + \
-	 ABI_WORDS(struct abi_spill))
+	 ABI_MAX_DETAIL_WORDS + ABI_WORDS(struct abi_spill))
+
+/*
+ * A handler works in a seat of its CPU, which no other enters meanwhile. The kernel keeps most
+ * handlers from interrupting each other; those of system calls it may not, hence a second seat.
+ *
+ * A seat counts into one of two shards while userspace reads the other. Its gate is one word that
+ * the handler increments on its way in and out, so it is odd while the seat is taken. Userspace
+ * swaps shards by flipping the top bit.
+ */
+#define ABI_GATE_SHARD (1ULL << 63)
+#define ABI_GATE_INSIDE 1ULL
+
+#define ABI_RULES_BY_SP 512
+#define ABI_RULES_BY_PC 4096
+
+/* The key stands for an address in one generation of one address space. */
+struct abi_cached_rule {
+	__u64 key;
+	struct walk_rule rule;
+};
+
+/* The stack pages of a spill, on their way. */
+struct abi_page_job {
+	__u64 serial, address, stride;
+	__u32 seat, sent, hole, max_hole;
+};
+
+struct abi_seat {
+	__u64 gate;
+	/* In a CPU's first seat: tracepoints are sampled there, which no event's state decides. */
+	__u64 tracing;
+	/* The rest is the handler's own. Of the stack in hand: */
+	__u64 space, hash;
+	__u32 space_position, end;
+	struct walk walk;
+	struct abi_cached_rule by_sp[ABI_RULES_BY_SP] __attribute__((aligned(64)));
+	struct abi_cached_rule by_pc[ABI_RULES_BY_PC];
+	/* These are here, too, so that the verifier need not follow their values. */
+	struct abi_page_job pages;
+	__u64 trace_size;
+	struct abi_branch_entry branches[ABI_MAX_BRANCHES];
+	struct abi_branch branch;
+};
 
 /* The `notices` ring carries rare news, never ordinary samples. */
 enum abi_notice_kind {
@@ -178,6 +265,8 @@ struct abi_kernel_name {
 	char text[640];
 };
 
-_Static_assert(sizeof(struct abi_shard) == 40, "the index follows, aligned");
+_Static_assert(sizeof(struct abi_shard) == 16, "the tallies follow, aligned");
 _Static_assert(sizeof(struct abi_record) == 16, "records are whole words");
-_Static_assert(sizeof(struct abi_row) == 120, "records are whole words");
+_Static_assert(sizeof(struct abi_row) == 128, "records are whole words");
+_Static_assert(ABI_MAX_BRANCHES * sizeof(struct abi_branch) < ABI_MAX_TRACE,
+	       "a sample with branches has no trace, and takes the room of that");

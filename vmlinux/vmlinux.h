@@ -5,8 +5,10 @@
  */
 #pragma once
 
+#include <linux/perf_event.h>
 #include <linux/types.h>
 
+#define PF_VCPU 0x00000001
 #define PF_KTHREAD 0x00200000
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
@@ -55,6 +57,17 @@ struct task_struct {
 	unsigned long sas_ss_sp;
 	unsigned long sas_ss_size;
 	struct thread_struct thread;
+};
+
+struct perf_sample_data {
+	__u64 sample_flags;
+	union perf_sample_weight weight;
+	__u64 txn;
+};
+
+/* What the context of a perf_event program really is. */
+struct bpf_perf_event_data_kern {
+	struct perf_sample_data *data;
 };
 
 struct module {

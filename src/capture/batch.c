@@ -19,6 +19,7 @@ void batch__free(struct batch *batch)
 	vec__for_each(log, &batch->logs)
 		vec__free(&log->words);
 	vec__free(&batch->logs);
+	vec__free(&batch->ledgers);
 	free(batch);
 }
 

@@ -24,6 +24,8 @@ struct cpu_log {
 	u64_vec words;
 };
 
+typedef VEC(struct ledger) ledger_vec;
+
 /* These own their texts and a reference to their objects. */
 typedef VEC(struct change) change_vec;
 
@@ -37,8 +39,8 @@ struct batch {
 	/* Spills cannot wait for a drain, so a batch may be none, and have nothing of the rest. */
 	bool is_drain;
 	VEC(struct cpu_log) logs;
-	/* But for what the logs say. */
-	struct ledger ledger;
+	/* By event; but for what the logs say. */
+	ledger_vec ledgers;
 	/* No sample of a later batch is from before `end`. */
 	u64 start, end;
 	enum ending ending;

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "capture/importer.h"
+#include "capture/traces.h"
 
 struct capture {
 	struct capture_status status;
@@ -55,7 +56,7 @@ void capture__return_signals(struct capture *capture)
 	fd__close(&capture->signals);
 }
 
-/* We hold two events for each CPU, and every mapped file. */
+/* We hold several descriptors for each event on each CPU, and every mapped file. */
 static void raise_file_limit(void)
 {
 	struct rlimit limit;
@@ -68,10 +69,10 @@ static void raise_file_limit(void)
 struct error *capture__open(const struct capture_options *options, struct capture **result)
 {
 	OWNED(capture__free)
-	struct capture *capture =
-		NEW(struct capture, .status.event = options->event, .schedule = options->schedule,
-		    .queue = BATCH_QUEUE_EMPTY, .signals = -1);
+	struct capture *capture = NEW(struct capture, .schedule = options->schedule,
+				      .queue = BATCH_QUEUE_EMPTY, .signals = -1);
 	struct capture_status *status = &capture->status;
+	struct importer *importer = &capture->importer;
 
 	if (options->command)
 		TRY(command__fork(&status->command, options->command, options->takes_stdout));
@@ -79,17 +80,24 @@ struct error *capture__open(const struct capture_options *options, struct captur
 	raise_file_limit();
 
 	TRY(targets__find(&capture->targets, &options->target, status->command.pid));
-	TRY(event__settle(&status->event, capture->targets.sampled_cpus.at[0]));
-	TRY(sampler__open(&capture->sampler, &status->event, &capture->targets,
+	TRY(event_plan__settle(&status->plan, &options->events, options->fields,
+			       &capture->targets.sampled_cpus));
+	vec__extend_to(&status->ledgers, status->plan.events.len);
+	TRY(traces__read_formats(&status->plan, &importer->formats));
+	TRY(sampler__open(&capture->sampler, &status->plan.events, importer->formats,
+			  &capture->targets,
 			  (struct probe_options){ .table_memory = options->table_memory,
 						  .timed = options->timed,
 						  .verbose = options->verbose }));
-	capture->importer.event_name = status->event.name;
-	capture->importer.timed_rows = options->timed_rows;
-	capture->importer.kernel = kernel_names__new(probe__describe, capture->sampler.probe);
-	capture->importer.unwinder =
-		unwinder__new(probe__tables(capture->sampler.probe), probe__wait_for_handlers,
-			      capture->sampler.probe);
+
+	struct probe *probe = capture->sampler.probe;
+	importer->events = &status->plan.events;
+	importer->timed_rows = options->timed_rows;
+	importer->kernel = kernel_names__new(probe__describe, probe);
+	importer->unwinder =
+		unwinder__new(probe__tables(probe), seats__wait_for_handlers, probe__seats(probe));
+	if (importer->formats)
+		tracepoints__name_functions(importer->formats, importer__function, importer);
 	*result = TAKE(capture);
 	return NULL;
 }
@@ -118,7 +126,11 @@ bool capture__next(struct capture *capture, u64 patience)
 		if (batch)
 			importer__add(&capture->importer, batch);
 		if (batch && batch->is_drain) {
-			ledger__add(&status->ledger, &batch->ledger);
+			vec__for_each(ledger, &batch->ledgers) {
+				ledger__add(&status->ledgers.at[ledger - batch->ledgers.at],
+					    ledger);
+				ledger__add(&status->ledger, ledger);
+			}
 			status->duration += batch->end - batch->start;
 			status->ending = batch->ending;
 			return true;
@@ -155,6 +167,12 @@ void capture__finish(struct capture *capture)
 	status->ring_bytes = sampler__ring_bytes(&capture->sampler);
 }
 
+void capture_status__free(struct capture_status *status)
+{
+	event_plan__free(&status->plan);
+	vec__free(&status->ledgers);
+}
+
 void capture__free(struct capture *capture)
 {
 	if (!capture)
@@ -163,6 +181,7 @@ void capture__free(struct capture *capture)
 	importer__free(&capture->importer);
 	sampler__close(&capture->sampler);
 	targets__free(&capture->targets);
+	capture_status__free(&capture->status);
 	capture__return_signals(capture);
 	free(capture);
 }
@@ -170,4 +189,12 @@ void capture__free(struct capture *capture)
 const struct capture_status *capture__status(const struct capture *capture)
 {
 	return &capture->status;
+}
+
+struct capture_status capture__take_status(struct capture *capture)
+{
+	struct capture_status status = capture->status;
+
+	capture->status = (struct capture_status){ 0 };
+	return status;
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "capture/collector.h"
+#include "capture/events/plan.h"
 #include "formats/enrich.h"
 
 struct capture_options {
-	struct event_spec event;
+	struct event_request events;
 	struct target_spec target;
 	struct schedule schedule;
 	/* NULL for none. */
@@ -22,8 +23,9 @@ struct capture_options {
 };
 
 struct capture_status {
-	/* As it was settled. */
-	struct event_spec event;
+	struct event_plan plan;
+	/* By event, and their sum. */
+	ledger_vec ledgers;
 	struct ledger ledger;
 	/* When sampling began, or will; and for how long the drains so far have run. */
 	u64 start, duration;
@@ -34,6 +36,8 @@ struct capture_status {
 	struct probe_cost cost;
 	size_t ring_bytes;
 };
+
+void capture_status__free(struct capture_status *status);
 
 struct capture;
 
@@ -61,3 +65,5 @@ void capture__finish(struct capture *capture);
 void capture__return_signals(struct capture *capture);
 
 const struct capture_status *capture__status(const struct capture *capture);
+/* Of a finished capture, which is then fit only to be freed. The caller frees the status. */
+struct capture_status capture__take_status(struct capture *capture);

@@ -4,13 +4,14 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "capture/events/open.h"
 #include "formats/perf_record.h"
 
-struct error *cpu_sampler__open(struct cpu_sampler *sampler, u32 cpu,
-				const struct event_spec *event)
+struct error *cpu_sampler__open(struct cpu_sampler *sampler, u32 cpu, struct event_spec *event,
+				int leader)
 {
 	*sampler = (struct cpu_sampler){ .cpu = cpu, .event = event };
-	TRY(event__open(event, cpu, &sampler->ring.fd));
+	TRY(event__open(event, cpu, leader, &sampler->ring.fd));
 	return perf_ring__map(&sampler->ring, 2 * getpagesize());
 }
 
@@ -30,7 +31,8 @@ u64 cpu_sampler__due(const struct cpu_sampler *sampler)
 	u64 period = event__fixed_period(event), count;
 
 	/* A clock runs on in the mode that it does not sample. */
-	if (!period || (event__is_clock(event) && (event->user_only || event->kernel_only)))
+	if (!period || (event__is_clock(event) &&
+			(event->attributes.exclude_user || event->attributes.exclude_kernel)))
 		return 0;
 	return read(sampler->ring.fd, &count, sizeof(count)) > 0 ? count / period : 0;
 }

@@ -1,7 +1,7 @@
-/* The sampling event of one CPU. Its ring carries only the news that it is throttled. */
+/* One event on one CPU. Its ring carries only the news that it is throttled. */
 #pragma once
 
-#include "capture/event.h"
+#include "capture/events/event.h"
 #include "capture/perf_ring.h"
 #include "capture/targets.h"
 
@@ -13,9 +13,9 @@ struct cpu_sampler {
 	u64 throttled_since;
 };
 
-/* It is disabled at first, and must be closed even after a failure. */
+/* It is disabled at first, and must be closed even after a failure. See event__open. */
 __must_check struct error *cpu_sampler__open(struct cpu_sampler *sampler, u32 cpu,
-					     const struct event_spec *event);
+					     struct event_spec *event, int leader);
 void cpu_sampler__close(struct cpu_sampler *sampler);
 void cpu_sampler__enable(struct cpu_sampler *sampler, bool on);
 

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "formats/user_stack.h"
 
-/* In a stack record's `end`: its `memo` is its id in the profile. */
+/* In the `end` of a stack or a detail: its `memo` is its id in the profile. */
 #define TRANSLATED 0x80
 
 _Static_assert(WALK_MAX_FRAMES + ABI_MAX_KERNEL_FRAMES + 2 <= PROFILE_MAX_DEPTH, "stacks fit");
@@ -16,8 +16,13 @@ void importer__set_profile(struct importer *importer, struct profile *profile)
 	resolver__free(&importer->resolver);
 	task_names__free(&importer->tasks);
 	importer->profile = importer->resolver.profile = importer->tasks.profile = profile;
-	if (profile)
-		importer->event = profile__event(profile, importer->event_name);
+	vec__free(&importer->event_ids);
+	for (size_t i = 0; profile && i < importer->events->len; i++) {
+		const struct event_spec *event = &importer->events->at[i];
+
+		vec__push(&importer->event_ids, profile__event(profile, event->name));
+		profile->events.at[vec__last(&importer->event_ids)].fields = event->fields;
+	}
 }
 
 void importer__free(struct importer *importer)
@@ -26,6 +31,7 @@ void importer__free(struct importer *importer)
 	spaces__free(&importer->spaces);
 	kernel_names__free(importer->kernel);
 	unwinder__free(importer->unwinder);
+	tracepoints__free(importer->formats);
 	vec__for_each(log, &importer->finished)
 		vec__free(log);
 	vec__free(&importer->finished);
@@ -59,13 +65,17 @@ static struct trail importer__user_trail(struct importer *importer, struct abi_s
 	return trail;
 }
 
+static frame_id importer__kernel_frame(struct importer *importer, u64 address, u64 time)
+{
+	return resolver__kernel_frame(&importer->resolver,
+				      kernel_names__find(importer->kernel, address, time));
+}
+
 static void importer__push_kernel(struct importer *importer, struct trail *trail, u64 address,
 				  u64 time)
 {
-	struct kernel_place place = kernel_names__find(importer->kernel, address, time);
-
 	trail->stack = profile__stack(importer->profile, trail->stack,
-				      resolver__kernel_frame(&importer->resolver, place));
+				      importer__kernel_frame(importer, address, time));
 }
 
 static struct trail importer__trail(struct importer *importer, u64 *log, const struct abi_row *row,
@@ -92,37 +102,116 @@ static struct trail importer__trail(struct importer *importer, u64 *log, const s
 		}
 		importer__push_kernel(importer, &trail, sample->kernel_ip, sample->time);
 	}
+	/* A task in the middle of exec or exit has no place to show for a system call. */
+	trail.stack = trail.stack ?: profile__stack(importer->profile, STACK_NONE, FRAME_UNKNOWN);
 	return trail;
 }
 
-static void importer__add_log(struct importer *importer, const struct cpu_log *log, slot_id slot,
-			      struct ledger *ledger)
+const char *importer__function(void *context, u64 *address)
 {
-	const struct abi_row *row;
+	struct importer *importer = context;
 
-	for (size_t at = ABI_LOG_START; at < log->words.len; at += row->head.words) {
-		row = (const void *)&log->words.at[at];
-		if (row->head.kind != ABI_ROW)
+	if (!arch__is_kernel_address(*address))
+		return NULL;
+
+	struct kernel_place place = kernel_names__find(importer->kernel, *address, clock__now());
+	*address -= place.into;
+	return place.function;
+}
+
+static detail_id importer__fields(struct importer *importer, const struct abi_fields *fields)
+{
+	return table__intern(&importer->profile->details,
+			     { .transaction = fields->transaction, .weight = fields->weight });
+}
+
+static detail_id importer__detail(struct importer *importer, struct abi_detail *record, u32 number)
+{
+	const struct event_spec *event = &importer->events->at[number];
+	struct profile *profile = importer->profile;
+
+	if (!event__is_tracepoint(event))
+		return importer__fields(importer, (const struct abi_fields *)record->words);
+	if (!(record->head.end & TRANSLATED)) {
+		size_t size = (record->head.words - ABI_WORDS(*record)) * sizeof(u64);
+		const char *text =
+			tracepoints__describe(importer->formats, event->attributes.config,
+					      cursor__over(record->words, size));
+
+		record->head.memo = table__intern(&profile->details,
+						  { .trace = profile__string(profile, text) });
+		record->head.end = TRANSLATED;
+	}
+	return record->head.memo;
+}
+
+static frame_id importer__frame(struct importer *importer, const struct space *space, u64 address,
+				u64 time)
+{
+	if (arch__is_kernel_address(address))
+		return importer__kernel_frame(importer, address, time);
+	return resolver__user_frame(&importer->resolver, space__find(space, address, time),
+				    address);
+}
+
+static void importer__add_branch(struct importer *importer, const struct abi_branch *branch,
+				 const struct space *space, struct row row)
+{
+	const struct abi_branch_entry *entry = &branch->entry;
+	u64 time = branch->row.sample.time;
+	frame_id from = importer__frame(importer, space, entry->from, time);
+	frame_id to = importer__frame(importer, space, entry->to, time);
+
+	row.detail = importer__fields(importer, &branch->fields);
+	profile__add_branch(
+		importer->profile, row, from, to,
+		(entry->flags & ABI_BRANCH_MISPREDICTED ? BRANCH_MISPREDICTED : 0) |
+			(entry->flags & ABI_BRANCH_PREDICTED ? BRANCH_PREDICTED : 0) |
+			(entry->flags & ABI_BRANCH_IN_TRANSACTION ? BRANCH_IN_TRANSACTION : 0) |
+			(entry->flags & ABI_BRANCH_ABORT ? BRANCH_ABORT : 0),
+		branch->row.samples);
+}
+
+static void importer__add_log(struct importer *importer, const struct cpu_log *log, slot_id slot,
+			      struct ledger *ledgers)
+{
+	u64 *words = log->words.at;
+	const struct abi_row *record;
+
+	for (size_t at = ABI_LOG_START; at < log->words.len; at += record->head.words) {
+		record = (const void *)&words[at];
+		if (record->head.kind != ABI_ROW && record->head.kind != ABI_BRANCH)
 			continue;
 
-		const struct abi_sample *sample = &row->sample;
+		const struct abi_sample *sample = &record->sample;
 		const struct space *space =
 			spaces__find(&importer->spaces, sample->pid, sample->time);
-		struct trail trail = importer__trail(importer, log->words.at, row, space);
+		struct row row = {
+			.context = task_names__context(&importer->tasks, sample,
+						       space ? space->cmdline : NULL),
+			.slot = slot,
+			.cpu = log->cpu,
+			.event = importer->event_ids.at[record->event],
+			/* Which side of a guest it was, a program cannot see. */
+			.mode = record->guest	    ? MODE_GUEST_KERNEL
+				: sample->kernel_ip ? MODE_KERNEL
+						    : MODE_USER,
+			.count = { record->samples, record->period },
+		};
+		if (record->head.kind == ABI_BRANCH) {
+			importer__add_branch(importer, (const struct abi_branch *)record, space,
+					     row);
+			continue;
+		}
 
-		profile__add_row(
-			importer->profile,
-			(struct row){
-				.stack = trail.stack,
-				.context = task_names__context(&importer->tasks, sample,
-							       space ? space->cmdline : NULL),
-				.slot = slot,
-				.cpu = log->cpu,
-				.event = importer->event,
-				.mode = sample->kernel_ip ? MODE_KERNEL : MODE_USER,
-				.count = { row->samples, row->period },
-			});
-		trail__count(trail, importer->profile, importer->event, row->samples, ledger);
+		struct trail trail = importer__trail(importer, words, record, space);
+		row.stack = trail.stack;
+		if (record->detail)
+			row.detail = importer__detail(importer, (void *)&words[record->detail],
+						      record->event);
+		profile__add_row(importer->profile, row);
+		trail__count(trail, importer->profile, row.event, record->samples,
+			     &ledgers[record->event]);
 	}
 }
 
@@ -143,12 +232,14 @@ static void importer__add_drain(struct importer *importer, struct batch *batch)
 		*log = (u64_vec){ 0 };
 	}
 	vec__for_each(log, &batch->logs)
-		importer__add_log(importer, log, slot, &batch->ledger);
+		importer__add_log(importer, log, slot, batch->ledgers.at);
 	vec__for_each(change, &importer->changes)
 		task_names__apply(&importer->tasks, change);
 	changes__free(&importer->changes);
 
-	ledger__add(&profile->events.at[importer->event].ledger, &batch->ledger);
+	for (size_t i = 0; i < batch->ledgers.len; i++)
+		ledger__add(&profile->events.at[importer->event_ids.at[i]].ledger,
+			    &batch->ledgers.at[i]);
 	profile->start = profile->start ?: time.start;
 	profile->duration += time.length;
 

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "capture/batch.h"
+#include "capture/events/event.h"
 #include "capture/task_names.h"
 #include "formats/resolver.h"
+#include "formats/tracepoints.h"
 
-/* Set `event_name`, and `kernel` and `unwinder`, which it then owns; and leave the rest zero. */
+/* Set the first five members, and leave the rest zero. It then owns those that are not const. */
 struct importer {
-	const char *event_name;
+	const event_vec *events;
+	struct tracepoints *formats;
 	bool timed_rows;
 	struct kernel_names *kernel;
 	struct unwinder *unwinder;
@@ -18,13 +21,17 @@ struct importer {
 
 	/* These belong to one profile. */
 	struct profile *profile;
-	event_id event;
+	/* By the number of the event. */
+	VEC(event_id) event_ids;
 	struct resolver resolver;
 	struct task_names tasks;
 };
 
+/* A tracepoints_function_fn, whose context is the importer. */
+const char *importer__function(void *context, u64 *address);
+
 void importer__free(struct importer *importer);
 void importer__set_profile(struct importer *importer, struct profile *profile);
 
-/* Batches must come in order. The profile grows only with a drain, whose ledger is completed. */
+/* Batches must come in order. The profile grows only with a drain, whose ledgers are completed. */
 void importer__add(struct importer *importer, struct batch *batch);

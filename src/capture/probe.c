@@ -2,15 +2,11 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <sched.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
-#include <linux/perf_event.h>
 
 #include "base/file.h"
 #include "profiler.skel.h"
@@ -18,17 +14,13 @@
 #define INITIAL_PID_NAMESPACE 0xeffffffc
 #define LOG_BYTES_PER_SLOT 64
 
-struct shared_array {
-	u8 *memory;
-	size_t size, stride;
-};
-
 struct probe {
 	struct profiler *skeleton;
 	struct abi_config config;
-	struct shared_array cpus, shards, targets, tables;
-	/* By CPU: the runs that earlier drains have taken. */
-	u64 *runs;
+	struct seats seats;
+	struct shared_array events, targets, tables;
+	/* Descriptors: those that keep the handlers attached; and by event, its relay or zero. */
+	u32_vec links, relays;
 	struct ring_buffer *rings[PROBE_RINGS];
 	probe_message_fn *take;
 	void *take_context;
@@ -46,6 +38,25 @@ static size_t log_size(const struct probe_options *options)
 						  : options->rate > 1000);
 }
 
+static struct bpf_program *probe__handler(const struct probe *probe, enum probe_handler handler)
+{
+	const struct profiler *skeleton = probe->skeleton;
+
+	return handler == PROBE_PLAIN	      ? skeleton->progs.bpfprof_sample
+	       : handler == PROBE_WITH_FIELDS ? skeleton->progs.bpfprof_fields
+					      : skeleton->progs.bpfprof_trace;
+}
+
+/* Until a new program's tables are loaded all its samples spill, and a tracepoint has very many. */
+static size_t spill_ring_size(const struct probe_options *options)
+{
+	if (options->cpus > 64)
+		return 64 * MIB;
+	if (options->uses[PROBE_TRACEPOINT])
+		return 32 * MIB;
+	return options->cpus <= 4 ? 4 * MIB : 16 * MIB;
+}
+
 static void probe__configure(struct probe *probe, const struct probe_options *options)
 {
 	struct abi_config *config = &probe->config;
@@ -61,26 +72,39 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 				      ?: options->cpus <= 4 ? 8 * MIB
 							    : 32 * MIB) /
 			     sizeof(u32);
+	config->seats = options->uses[PROBE_TRACEPOINT] && config->events > 1 ? 2 : 1;
 	config->max_kernel_frames = MIN(kernel_frames, ABI_MAX_KERNEL_FRAMES);
 	if (!stat("/proc/self/ns/pid", &pids) && pids.st_ino != INITIAL_PID_NAMESPACE)
 		config->pid_namespace = pids.st_ino;
 	skeleton->rodata->config = *config;
+}
 
-	bool by_id = config->by_process || config->by_thread;
+/* What a run does not use is neither verified nor allocated. */
+static void probe__shape(const struct probe *probe, const struct probe_options *options)
+{
+	const struct abi_config *config = &probe->config;
+	const struct profiler *skeleton = probe->skeleton;
+	bool by_id = config->by_process || config->by_thread,
+	     traces = options->uses[PROBE_TRACEPOINT];
+
 	bpf_map__set_max_entries(skeleton->maps.targets,
 				 by_id ? ABI_TARGET_WORDS << config->by_thread : 1);
-	bpf_map__set_max_entries(skeleton->maps.cpus, options->cpus);
-	bpf_map__set_max_entries(skeleton->maps.shards, options->cpus * 2);
-	bpf_map__set_value_size(skeleton->maps.shards, sizeof(struct abi_shard) +
-							       config->index_slots * sizeof(u32) +
-							       config->log_words * sizeof(u64));
+	bpf_map__set_max_entries(skeleton->maps.seats, options->cpus * config->seats);
+	bpf_map__set_max_entries(skeleton->maps.shards, options->cpus * config->seats * 2);
+	bpf_map__set_value_size(skeleton->maps.shards, shard__size(config));
+	bpf_map__set_max_entries(skeleton->maps.events, config->events);
+	bpf_map__set_max_entries(skeleton->maps.trace_counts, config->events);
+	bpf_map__set_autocreate(skeleton->maps.trace_counts, traces);
+	bpf_map__set_autocreate(skeleton->maps.trace_handler, traces);
 	bpf_map__set_value_size(skeleton->maps.tables,
 				roundup(sizeof(struct walk_tables) +
 						config->heap_words * sizeof(u32) + WALK_HEAP_SLACK,
 					sizeof(u64)));
-	bpf_map__set_max_entries(skeleton->maps.spills, options->cpus <= 4    ? 4 * MIB
-							: options->cpus <= 64 ? 16 * MIB
-									      : 64 * MIB);
+	bpf_map__set_max_entries(skeleton->maps.spills, spill_ring_size(options));
+
+	for (enum probe_handler handler = 0; handler < PROBE_HANDLERS; handler++)
+		bpf_program__set_autoload(probe__handler(probe, handler), options->uses[handler]);
+	bpf_program__set_autoload(skeleton->progs.bpfprof_relay, traces);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_fork, by_id);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_module, !access("/proc/modules", F_OK));
 }
@@ -97,28 +121,6 @@ static struct error *load_failure(const char *step)
 			"kernel built with CONFIG_DEBUG_INFO_BTF");
 	return error__new("cannot %s: %m; bpfprof needs Linux 6.1 or later, and -v shows more",
 			  step);
-}
-
-static bool shared_array__map(struct shared_array *array, const struct bpf_map *map)
-{
-	array->stride = bpf_map__value_size(map);
-	array->size = array->stride * bpf_map__max_entries(map);
-
-	void *memory =
-		mmap(NULL, array->size, PROT_READ | PROT_WRITE, MAP_SHARED, bpf_map__fd(map), 0);
-	array->memory = memory == MAP_FAILED ? NULL : memory;
-	return array->memory;
-}
-
-static void shared_array__unmap(struct shared_array *array)
-{
-	if (array->memory)
-		munmap(array->memory, array->size);
-}
-
-static void *shared_array__at(const struct shared_array *array, size_t index)
-{
-	return array->memory + index * array->stride;
 }
 
 static int pass_message(void *context, void *message, size_t size)
@@ -145,8 +147,9 @@ static bool probe__map(struct probe *probe)
 		if (!probe->rings[ring])
 			return false;
 	}
-	return shared_array__map(&probe->cpus, skeleton->maps.cpus) &&
-	       shared_array__map(&probe->shards, skeleton->maps.shards) &&
+	return shared_array__map(&probe->seats.seats, skeleton->maps.seats) &&
+	       shared_array__map(&probe->seats.shards, skeleton->maps.shards) &&
+	       shared_array__map(&probe->events, skeleton->maps.events) &&
 	       shared_array__map(&probe->targets, skeleton->maps.targets) &&
 	       shared_array__map(&probe->tables, skeleton->maps.tables);
 }
@@ -154,8 +157,7 @@ static bool probe__map(struct probe *probe)
 struct error *probe__load(const struct probe_options *options, struct probe **result)
 {
 	OWNED(probe__free)
-	struct probe *probe = NEW(struct probe, .runs = alloc__zeroed(options->cpus, sizeof(u64)),
-				  .timing_fd = -1);
+	struct probe *probe = NEW(struct probe, .timing_fd = -1);
 
 	if (!options->verbose)
 		libbpf_set_print(NULL);
@@ -164,14 +166,21 @@ struct error *probe__load(const struct probe_options *options, struct probe **re
 	if (!skeleton)
 		return load_failure("open our BPF programs");
 	probe__configure(probe, options);
+	probe__shape(probe, options);
 	if (profiler__load(skeleton))
 		return load_failure("load our BPF programs");
 
 	if (!probe__map(probe))
 		return load_failure("map our BPF tables");
-	for (u32 i = 0; i < options->cpus * 2; i++)
-		((struct abi_shard *)shared_array__at(&probe->shards, i))->used = ABI_LOG_START;
+	probe->seats.config = &probe->config;
+	seats__clear(&probe->seats);
+	vec__extend_to(&probe->relays, probe->config.events);
 
+	const int first = 0, tracer = bpf_program__fd(skeleton->progs.bpfprof_trace);
+	if (options->uses[PROBE_TRACEPOINT] &&
+	    bpf_map_update_elem(bpf_map__fd(skeleton->maps.trace_handler), &first, &tracer,
+				BPF_ANY))
+		return load_failure("link our BPF programs");
 	bpf_program__set_autoattach(skeleton->progs.bpfprof_name, false);
 	if (profiler__attach(skeleton))
 		return load_failure("attach to the kernel's tracepoints");
@@ -185,25 +194,74 @@ void probe__free(struct probe *probe)
 {
 	if (!probe)
 		return;
+	vec__for_each(link, &probe->links)
+		close(*link);
+	vec__for_each(relay, &probe->relays) {
+		if (*relay)
+			close(*relay);
+	}
+	vec__free(&probe->links);
+	vec__free(&probe->relays);
 	fd__close(&probe->timing_fd);
 	array__for_each(ring, probe->rings)
 		ring_buffer__free(*ring);
 	shared_array__unmap(&probe->tables);
-	shared_array__unmap(&probe->cpus);
-	shared_array__unmap(&probe->shards);
+	shared_array__unmap(&probe->seats.seats);
+	shared_array__unmap(&probe->seats.shards);
+	shared_array__unmap(&probe->events);
 	shared_array__unmap(&probe->targets);
 	profiler__destroy(probe->skeleton);
-	free(probe->runs);
+
 	free(probe);
 }
 
-struct error *probe__handle(struct probe *probe, int event_fd)
+struct abi_event *probe__event(const struct probe *probe, u32 event)
 {
+	return shared_array__at(&probe->events, event);
+}
+
+/* A copy of the relay, whose instructions libbpf has made ready; or -1. */
+static int probe__new_relay(struct probe *probe, u32 event)
+{
+	const struct bpf_program *relay = probe->skeleton->progs.bpfprof_relay;
+	int fd = bpf_prog_load(BPF_PROG_TYPE_TRACEPOINT, bpf_program__name(relay), "GPL",
+			       bpf_program__insns(relay), bpf_program__insn_cnt(relay), NULL);
+
+	probe->relays.at[event] = MAX(fd, 0);
+	return fd;
+}
+
+struct error *probe__attach(struct probe *probe, enum probe_handler handler, u32 event,
+			    int event_fd)
+{
+	LIBBPF_OPTS(bpf_link_create_opts, options, .perf_event.bpf_cookie = event);
+	int program = handler == PROBE_TRACEPOINT ? probe__new_relay(probe, event)
+						  : bpf_program__fd(probe__handler(probe, handler));
 	/* Not libbpf's attach, which would enable the event. */
-	if (ioctl(event_fd, PERF_EVENT_IOC_SET_BPF,
-		  bpf_program__fd(probe->skeleton->progs.bpfprof_sample)))
+	int link = program < 0 ? -1 : bpf_link_create(program, event_fd, BPF_PERF_EVENT, &options);
+
+	if (link < 0 && errno == EINVAL && handler == PROBE_TRACEPOINT)
+		return error__new("it is a kprobe or a uprobe; name a static tracepoint");
+	if (link < 0)
 		return load_failure("attach to the event");
+	vec__push(&probe->links, link);
 	return NULL;
+}
+
+/* Zeroes if there is no such program. */
+static struct bpf_prog_info program_info(int fd)
+{
+	struct bpf_prog_info info = { 0 };
+	u32 size = sizeof(info);
+
+	if (fd > 0)
+		bpf_obj_get_info_by_fd(fd, &info, &size);
+	return info;
+}
+
+u64 probe__skipped(const struct probe *probe, u32 event)
+{
+	return program_info(probe->relays.at[event]).recursion_misses;
 }
 
 static u64 *probe__target_word(const struct probe *probe, enum abi_target_kind kind, u32 id)
@@ -237,51 +295,9 @@ struct walk_index probe__tables(const struct probe *probe)
 				    probe->config.heap_words - 1 };
 }
 
-/* Waits for the run of the handler that was under way when the gate was `gate`, if one was. */
-static void wait_for_run(const struct abi_cpu *cpu, u64 gate)
+struct seats *probe__seats(struct probe *probe)
 {
-	while (gate & ABI_GATE_INSIDE &&
-	       !((__atomic_load_n(&cpu->gate, __ATOMIC_ACQUIRE) ^ gate) & ~ABI_GATE_SHARD))
-		sched_yield();
-}
-
-void probe__wait_for_handlers(void *context)
-{
-	const struct probe *probe = context;
-
-	__atomic_thread_fence(__ATOMIC_SEQ_CST);
-	for (size_t number = 0; number < probe->cpus.size / probe->cpus.stride; number++) {
-		const struct abi_cpu *cpu = shared_array__at(&probe->cpus, number);
-
-		wait_for_run(cpu, __atomic_load_n(&cpu->gate, __ATOMIC_ACQUIRE));
-	}
-}
-
-struct drained probe__drain(struct probe *probe, u32 number)
-{
-	struct abi_cpu *cpu = shared_array__at(&probe->cpus, number);
-	u64 gate = __atomic_fetch_xor(&cpu->gate, ABI_GATE_SHARD, __ATOMIC_SEQ_CST);
-
-	/* A handler that entered before the swap still writes to the old shard. */
-	wait_for_run(cpu, gate);
-
-	struct abi_shard *shard =
-		shared_array__at(&probe->shards, number * 2 + !!(gate & ABI_GATE_SHARD));
-	u32 *index = (u32 *)(shard + 1);
-	u64 runs = ((gate & ~ABI_GATE_SHARD) + 1) / 2;
-	struct drained drained = {
-		runs - probe->runs[number], shard->filtered, shard->spilled, shard->no_room, { 0 }
-	};
-
-	probe->runs[number] = runs;
-	if (shard->records) {
-		const u64 *log = (const u64 *)(index + probe->config.index_slots);
-
-		vec__append(&drained.log, log, shard->used);
-		memset(index, 0, probe->config.index_slots * sizeof(*index));
-	}
-	*shard = (struct abi_shard){ .used = ABI_LOG_START };
-	return drained;
+	return &probe->seats;
 }
 
 const char *probe__describe(void *context, u64 address)
@@ -296,27 +312,32 @@ const char *probe__describe(void *context, u64 address)
 		       : name->text;
 }
 
+static void probe_cost__add_program(struct probe_cost *cost, int fd)
+{
+	struct bpf_prog_info info = program_info(fd);
+
+	cost->handler_runs += info.run_cnt;
+	cost->handler_time += info.run_time_ns;
+}
+
 struct probe_cost probe__cost(const struct probe *probe)
 {
 	struct probe_cost cost = { 0 };
-	struct bpf_prog_info info = { 0 };
-	u32 size = sizeof(info);
 	struct bpf_map *map;
 
 	bpf_object__for_each_map(map, probe->skeleton->obj)
 	{
 		size_t copies = bpf_map__type(map) == BPF_MAP_TYPE_PERCPU_ARRAY
 					? libbpf_num_possible_cpus()
-					: 1;
+					: bpf_map__autocreate(map);
 
 		/* A ring's size is its count of entries. */
 		cost.map_bytes +=
 			copies * bpf_map__max_entries(map) * MAX(bpf_map__value_size(map), 1);
 	}
-	if (!bpf_obj_get_info_by_fd(bpf_program__fd(probe->skeleton->progs.bpfprof_sample), &info,
-				    &size)) {
-		cost.handler_runs = info.run_cnt;
-		cost.handler_time = info.run_time_ns;
-	}
+	for (enum probe_handler handler = 0; handler < PROBE_HANDLERS; handler++)
+		probe_cost__add_program(&cost, bpf_program__fd(probe__handler(probe, handler)));
+	vec__for_each(relay, &probe->relays)
+		probe_cost__add_program(&cost, *relay);
 	return cost;
 }

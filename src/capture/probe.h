@@ -3,16 +3,25 @@
 
 #include "abi.h"
 #include "base/error.h"
-#include "base/vec.h"
+#include "capture/seats.h"
 
 struct probe;
 
+/* There is a program for each of these. */
+enum probe_handler {
+	PROBE_PLAIN,
+	PROBE_WITH_FIELDS,
+	PROBE_TRACEPOINT,
+	PROBE_HANDLERS,
+};
+
 struct probe_options {
-	/* The part that selects targets; the rest is filled in. */
+	/* The part that selects targets, and the number of events; the rest is filled in. */
 	struct abi_config config;
+	bool uses[PROBE_HANDLERS];
 	/* One more than the highest CPU that is sampled. */
 	u32 cpus;
-	/* Samples a second on each, if it is known. */
+	/* Samples a second on each, as far as that is known. */
 	u64 rate;
 	/* Bytes for unwind tables, a power of two; or zero for the default. */
 	u64 table_memory;
@@ -22,13 +31,18 @@ struct probe_options {
 	bool verbose;
 };
 
-/* Loads the programs and attaches all but the handler. */
+/* Loads the programs and attaches all but the handlers. */
 __must_check struct error *probe__load(const struct probe_options *options, struct probe **probe);
 void probe__free(struct probe *probe);
 DEFINE_OWNED(struct probe, probe__free)
 
-/* Makes our handler that of a perf event. */
-__must_check struct error *probe__handle(struct probe *probe, int event_fd);
+/* To be filled in before the event is attached. */
+struct abi_event *probe__event(const struct probe *probe, u32 event);
+/* Makes a handler that of a perf event. A tracepoint is attached once, for all CPUs. */
+__must_check struct error *probe__attach(struct probe *probe, enum probe_handler handler, u32 event,
+					 int event_fd);
+/* The hits of a tracepoint so far for which the kernel says that it did not run the handler. */
+u64 probe__skipped(const struct probe *probe, u32 event);
 
 /* The kernel adds new processes to these sets and removes reused ids, at any time. */
 void probe__add_target(struct probe *probe, enum abi_target_kind kind, u32 id);
@@ -48,17 +62,7 @@ void probe__read_ring(struct probe *probe, enum probe_ring ring, probe_message_f
 		      void *context);
 
 struct walk_index probe__tables(const struct probe *probe);
-/* An unwinder_wait_fn, whose context is the probe. Another thread may be draining. */
-void probe__wait_for_handlers(void *context);
-
-struct drained {
-	u64 runs, filtered, spilled, no_room;
-	/* For the caller to free. */
-	u64_vec log;
-};
-
-/* Takes all that a CPU has counted since the last time. The CPU does not wait for this. */
-struct drained probe__drain(struct probe *probe, u32 number);
+struct seats *probe__seats(struct probe *probe);
 
 /* A kernel_describe_fn, whose context is the probe. Another thread may be draining. */
 const char *probe__describe(void *context, u64 address);

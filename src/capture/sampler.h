@@ -4,27 +4,26 @@
  */
 #pragma once
 
-#include "capture/cpu_sampler.h"
+#include "capture/event_sampler.h"
 #include "capture/tracker.h"
 
 struct sampler {
 	struct targets *targets;
 	struct probe *probe;
-	VEC(struct cpu_sampler) cpus;
+	VEC(struct event_sampler) events;
 	struct tracker tracker;
 	struct spill_assembler spills;
 	/* The kernel has asked for a drain before its time. */
 	bool filling;
-	/* Since the last drain, and before it. */
-	struct ledger ledger, total;
 };
 
 /*
  * Sets everything up, but does not sample yet. `options` needs only what the user chose. The
  * sampler must be closed even after a failure.
  */
-__must_check struct error *sampler__open(struct sampler *sampler, const struct event_spec *event,
-					 struct targets *targets, struct probe_options options);
+__must_check struct error *sampler__open(struct sampler *sampler, event_vec *events,
+					 const struct tracepoints *formats, struct targets *targets,
+					 struct probe_options options);
 void sampler__close(struct sampler *sampler);
 
 /* Appends the descriptors that become readable when there is something to listen to. */

@@ -15,12 +15,12 @@ const struct abi_spill *spill__sample(const struct spill *spill)
 }
 
 /* Drops the pages of a sample that found no room in the ring after them. */
-static struct spill *spill_assembler__partial(struct spill_assembler *assembler, u32 cpu,
+static struct spill *spill_assembler__partial(struct spill_assembler *assembler, u32 seat,
 					      u64 serial)
 {
-	vec__extend_to(&assembler->partial, cpu + (size_t)1);
+	vec__extend_to(&assembler->partial, seat + (size_t)1);
 
-	struct spill *spill = &assembler->partial.at[cpu];
+	struct spill *spill = &assembler->partial.at[seat];
 	if (spill->pages.len && spill->pages.at[0].serial != serial)
 		spill->pages.len = 0;
 	return spill;
@@ -31,7 +31,7 @@ void spill_assembler__take(struct spill_assembler *assembler, const void *messag
 	const struct abi_page *page = message;
 
 	if (page->head.kind == ABI_PAGE) {
-		struct spill *spill = spill_assembler__partial(assembler, page->cpu, page->serial);
+		struct spill *spill = spill_assembler__partial(assembler, page->seat, page->serial);
 
 		vec__append(&spill->pages, page, 1);
 		return;
@@ -39,7 +39,7 @@ void spill_assembler__take(struct spill_assembler *assembler, const void *messag
 
 	const struct abi_spill *sample =
 		(const void *)((const u8 *)message + size - sizeof(*sample));
-	struct spill *spill = spill_assembler__partial(assembler, sample->cpu, sample->serial);
+	struct spill *spill = spill_assembler__partial(assembler, sample->seat, sample->serial);
 	vec__extend_to(&spill->log, ABI_LOG_START);
 	vec__append(&spill->log, (const u64 *)message, size / sizeof(u64));
 	assembler->bytes += size + spill->pages.cap * sizeof(*page);
@@ -92,6 +92,7 @@ void spill__finish(struct spill *spill, struct unwinder *unwinder, const struct 
 	vec__append(log, spill->log.at + ABI_LOG_START,
 		    spill->log.len - ABI_LOG_START - ABI_WORDS(struct abi_spill));
 	row.head.kind = ABI_ROW;
+	row.detail += row.detail ? shift : 0;
 	row.kernel_stack += row.kernel_stack ? shift : 0;
 	row.user_stack += row.user_stack ? shift : 0;
 

@@ -18,7 +18,7 @@ const struct abi_spill *spill__sample(const struct spill *spill);
 
 /* Puts the messages of the ring together. All zeroes is an empty one. */
 struct spill_assembler {
-	/* By CPU: the pages whose sample has yet to come. */
+	/* By seat: the pages whose sample has yet to come. */
 	spill_vec partial;
 	spill_vec whole;
 	/* Of those that are whole. */

@@ -1,6 +1,6 @@
 #include "capture/tracker.h"
 
-#include "capture/event.h"
+#include "capture/events/open.h"
 #include "capture/procfs.h"
 #include "formats/perf_record.h"
 

@@ -2,22 +2,47 @@
 
 #include "base/clock.h"
 #include "base/parse.h"
+#include "capture/events/terms.h"
 #include "cli/options.h"
 
 #define MAX_SECONDS 1e9
 
-static struct error *set_event(void *event, const char *value)
+static struct error *add_events(void *field, const char *value)
 {
-	return event__parse(event, value);
+	string_vec *lists = field;
+
+	vec__push(lists, alloc__string(value));
+	return NULL;
 }
 
 static struct error *set_frequency(void *field, const char *value)
 {
-	struct event_spec *event = field;
+	struct event_request *events = field;
 
-	event->period = 0;
-	event->frequency = EVENT_MAX_FREQUENCY;
-	return strcmp(value, "max") ? parse__integer(value, 1, INT32_MAX, &event->frequency) : NULL;
+	events->period = 0;
+	events->frequency = EVENT_MAX_FREQUENCY;
+	return strcmp(value, "max") ? parse__integer(value, 1, INT32_MAX, &events->frequency)
+				    : NULL;
+}
+
+static struct error *take_weights(void *fields, const char *value __unused_arg)
+{
+	*(enum sample_field *)fields |= SAMPLE_WEIGHT;
+	return NULL;
+}
+
+static struct error *take_transactions(void *fields, const char *value __unused_arg)
+{
+	*(enum sample_field *)fields |= SAMPLE_TRANSACTION;
+	return NULL;
+}
+
+static struct error *take_branches(void *field, const char *filter)
+{
+	struct capture_options *options = field;
+
+	options->fields |= SAMPLE_BRANCHES;
+	return filter ? branch_filter__parse(filter, &options->events.branch_filter) : NULL;
 }
 
 static struct error *set_period(void *period, const char *value)
@@ -82,12 +107,21 @@ static struct error *check_method(void *settings __unused_arg, const char *value
 
 /* clang-format off */
 const struct option_spec capture_options[] = {
-	{ 'e', "event", "EVENT", IN_CAPTURE, set_event, FIELD(capture.event),
+	{ 'e', "event", "EVENT,...", IN_CAPTURE, add_events, FIELD(capture.events.lists),
 	  "what to sample (cycles, else cpu-clock)" },
-	{ 'F', "freq", "HZ", IN_CAPTURE, set_frequency, FIELD(capture.event),
+	{ 0, "pfm-events", "EVENT,...", IN_CAPTURE, add_events, FIELD(capture.events.lists), NULL },
+	{ 'F', "freq", "HZ", IN_CAPTURE, set_frequency, FIELD(capture.events),
 	  "samples a second, or max (999)" },
-	{ 'c', "count", "PERIOD", IN_CAPTURE, set_period, FIELD(capture.event.period),
+	{ 'c', "count", "PERIOD", IN_CAPTURE, set_period, FIELD(capture.events.period),
 	  "sample once in so many events" },
+	{ 0, "transaction", NULL, IN_CAPTURE, take_transactions, FIELD(capture.fields),
+	  "record why transactions abort (needs TSX)" },
+	{ 'W', "weight", NULL, IN_CAPTURE, take_weights, FIELD(capture.fields),
+	  "record each sample's cost (needs PEBS)" },
+	{ 'b', "branch-any", NULL, IN_CAPTURE, take_branches, FIELD(capture),
+	  "record the last branches (needs LBR)" },
+	{ 'j', "branch-filter", "KIND,...", IN_CAPTURE, take_branches, FIELD(capture),
+	  "only some: any_call, any_ret, cond, u, k, ..." },
 	{ 'a', "all-cpus", NULL, IN_CAPTURE, option__flag, FIELD(capture.target.machine),
 	  "sample the whole machine" },
 	{ 'p', NULL, "PID,...", IN_CAPTURE, option__ids, FIELD(capture.target.pids),

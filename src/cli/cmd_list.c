@@ -1,7 +1,93 @@
-#include "cli/commands.h"
+#include <fnmatch.h>
 
-struct error *cmd_list(struct settings *settings __unused_arg, int *status __unused_arg)
+#include "capture/events/list.h"
+#include "cli/commands.h"
+#include "cli/say.h"
+#include "ui/text/pen.h"
+
+#define NAME_WIDTH 50
+
+static const struct kind_words {
+	const char *label;
+	/* The words that ask for all of the kind. */
+	const char *word, *other_word;
+} kinds[EVENT_KINDS] = {
+	[EVENT_HARDWARE] = { "Hardware event", "hw", "hardware" },
+	[EVENT_SOFTWARE] = { "Software event", "sw", "software" },
+	[EVENT_CACHE] = { "Hardware cache event", "cache", "hwcache" },
+	[EVENT_PMU] = { "Kernel PMU event", "pmu", "pmus" },
+	[EVENT_PFM] = { "libpfm4 event", "pfm", "libpfm" },
+	[EVENT_TRACEPOINT] = { "Tracepoint event", "tracepoint", "tracepoints" },
+};
+
+struct listing {
+	char *const *words;
+	struct pen pen;
+	bool bare;
+	const struct kind_words *kind;
+	size_t printed;
+};
+
+/* NULL if the word is part of a name, or a glob. */
+static const struct kind_words *kind_of(const char *word)
 {
-	return error__usage(
-		"there is no command 'list'; to profile that program, put -- before it");
+	array__for_each(kind, kinds) {
+		if (!strcmp(word, kind->word) || !strcmp(word, kind->other_word))
+			return kind;
+	}
+	return NULL;
+}
+
+/* Without a name: whether it may want any of the kind in hand. */
+static bool listing__wants(const struct listing *listing, const char *name)
+{
+	for (char *const *word = listing->words; *word; word++) {
+		if (kind_of(*word) ? kind_of(*word) == listing->kind
+				   : !name || strcasestr(name, *word) ||
+					     !fnmatch(*word, name, FNM_CASEFOLD))
+			return true;
+	}
+	return !*listing->words;
+}
+
+static void listing__print(void *context, const char *name, const char *description)
+{
+	struct listing *listing = context;
+	struct pen *pen = &listing->pen;
+
+	if (!listing__wants(listing, name))
+		return;
+	pen__space(pen, listing->bare ? 0 : 2);
+
+	size_t width = pen__text(pen, name, TEXT_UNLIMITED);
+	if (!listing->bare) {
+		pen__space(pen, NAME_WIDTH - MIN(width, NAME_WIDTH - 1));
+		pen__format(pen, "[%s]%s%s", listing->kind->label, *description ? " " : "",
+			    description);
+	}
+	pen__end_line(pen);
+	listing->printed++;
+}
+
+struct error *cmd_list(struct settings *settings, int *status __unused_arg)
+{
+	struct listing listing = { settings->arguments, pen__for(stdout), settings->quiet };
+
+	for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
+		listing.kind = &kinds[kind];
+		if (!listing__wants(&listing, NULL))
+			continue;
+
+		OWNED(error__free)
+		struct error *error = events__list(kind, listing__print, &listing);
+		if (error && !listing.printed && kind == EVENT_KINDS - 1)
+			return TAKE(error);
+		if (error)
+			say("warning: %s", error->message);
+	}
+	if (!listing.printed)
+		return error__new("this machine can sample no event like '%s'; run bpfprof list "
+				  "without a word",
+				  settings->arguments[0] ?: "*");
+	return NULL;
 }

@@ -5,7 +5,7 @@
 
 struct error *cmd_profile(struct settings *settings, int *status)
 {
-	struct session_result result;
+	CLEANUP(session_result__free) struct session_result result = { 0 };
 
 	if (settings->output && !strcmp(settings->output, "-"))
 		return error__usage("the report takes standard output; name a file with -o");

@@ -3,7 +3,7 @@
 
 struct error *cmd_record(struct settings *settings, int *status)
 {
-	struct session_result result;
+	CLEANUP(session_result__free) struct session_result result = { 0 };
 
 	TRY(session__run(settings, settings->output ?: DEFAULT_RECORDING, false, &result));
 	session__print_stats(settings, &result);

@@ -60,18 +60,16 @@ static struct error *session__open_output(struct session *session, const char *p
 static void session__announce(const struct session *session)
 {
 	const struct capture_options *options = &session->settings->capture;
-	const struct event_spec *event = &capture__status(session->capture)->event;
-	OWNED(free)
-	char *rate = event->period ? alloc__format("every %" PRIu64, event->period)
-				   : alloc__format("at %" PRIu64 " Hz", event->frequency);
+	const struct event_plan *plan = &capture__status(session->capture)->plan;
+	OWNED(free) char *events = event_plan__describe(plan);
 
-	if (event->slowed)
+	if (plan->slowed_to)
 		say("warning: the kernel allows only %" PRIu64
 		    " Hz; kernel.perf_event_max_sample_rate sets that",
-		    event->frequency);
+		    plan->slowed_to);
 	if (!session->settings->quiet)
-		say("sampling %s %s%s%s", event->name, rate,
-		    event->fell_back ? " (no hardware counters here)" : "",
+		say("sampling %s%s%s", events,
+		    plan->fell_back ? " (no hardware counters here)" : "",
 		    options->command || options->schedule.duration ? "" : "; Ctrl-C ends it");
 }
 
@@ -198,6 +196,7 @@ struct error *session__run(const struct settings *settings, const char *path, bo
 
 	options.timed = settings->stats;
 	options.timed_rows |= path != NULL;
+	options.fields |= path ? SAMPLE_TRACE : 0;
 	options.takes_stdout = path && !strcmp(path, "-");
 	/* First, while Ctrl-C still ends the wait for a FIFO's reader. */
 	if (path)
@@ -225,16 +224,21 @@ struct error *session__run(const struct settings *settings, const char *path, bo
 	session__conclude(&session);
 	signal(SIGPIPE, on_broken_pipe);
 
-	*result = (struct session_result){ *capture__status(session.capture),
+	*result = (struct session_result){ capture__take_status(session.capture),
 					   keep ? TAKE(session.profile) : NULL };
 	return NULL;
+}
+
+void session_result__free(struct session_result *result)
+{
+	capture_status__free(&result->status);
 }
 
 void session__print_stats(const struct settings *settings, const struct session_result *result)
 {
 	if (!settings->stats)
 		return;
-	stats__print_ledger(stderr, result->status.event.name, &result->status.ledger);
+	stats__print_ledgers(stderr, &result->status);
 	if (result->profile)
 		stats__print_cuts(stderr, result->profile);
 	stats__print_cost(stderr, &result->status);

@@ -9,6 +9,9 @@ struct session_result {
 	struct profile *profile;
 };
 
+/* Frees all but the profile. Accepts all zeroes. */
+void session_result__free(struct session_result *result);
+
 /* Saves to `path` unless that is NULL. Without `keep`, memory stays flat however long it runs. */
 __must_check struct error *session__run(const struct settings *settings, const char *path,
 					bool keep, struct session_result *result);

@@ -14,6 +14,7 @@ void settings__init(struct settings *settings)
 
 void settings__free(struct settings *settings)
 {
+	event_request__free(&settings->capture.events);
 	target_spec__free(&settings->capture.target);
 	filter__free(&settings->view.filter);
 	diff_options__free(&settings->diff);

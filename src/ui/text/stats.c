@@ -42,6 +42,12 @@ void stats__print_ledger(FILE *out, const char *event, const struct ledger *ledg
 	print_count(out, 1, "unsampled", counts[LEDGER_UNSAMPLED]);
 }
 
+void stats__print_ledgers(FILE *out, const struct capture_status *status)
+{
+	for (size_t i = 0; i < status->ledgers.len; i++)
+		stats__print_ledger(out, status->plan.events.at[i].name, &status->ledgers.at[i]);
+}
+
 static int compare_cuts(const void *left, const void *right, void *context __unused_arg)
 {
 	return COMPARE(((const struct cut *)right)->samples, ((const struct cut *)left)->samples);
