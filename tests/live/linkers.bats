@@ -12,8 +12,8 @@ names_with() {
 
 stubs_with() {
 	compile stubs stubs.c -fno-builtin "$@"
-	record -F 4000 -- ./stubs
-	assert_json 'samples(.symbol == "labs@plt" and .dso == "stubs") >= 3'
+	record -e page-faults -c 1 -- ./stubs
+	assert_json 'samples(.symbol == "labs@plt" and .dso == "stubs") >= 90'
 	refute_stacks ';(abs|llabs)@plt'
 }
 
