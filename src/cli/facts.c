@@ -16,6 +16,7 @@ void facts__add(struct profile *profile, const struct settings *settings)
 	struct utsname system;
 
 	uname(&system);
+	profile__add_date(profile, settings->started);
 	profile__add_fact(profile, "hostname", system.nodename);
 	profile__add_fact(profile, "os release", system.release);
 	profile__add_fact(profile, "arch", system.machine);

@@ -40,6 +40,8 @@ struct error *load__profile(struct settings *settings, path_vec *paths, struct p
 		profile__enrich(profile, &(object_vec){ 0 },
 				(struct enrichment){ options.wishes.inlines, options.wishes.lines,
 						     servers });
+	TRY(settings__fit(settings, profile));
+	warn_of_missing_fields(&settings->view, profile);
 	*result = TAKE(profile);
 	return NULL;
 }

@@ -6,6 +6,7 @@
 
 #define VERSION "0.1.0"
 #define EXIT_USAGE 2
+#define KEYS_PER_LINE 8
 
 static const struct subcommand {
 	const char *name;
@@ -48,7 +49,7 @@ static void print_help(const struct subcommand *chosen)
 	if (chosen->options & IN_ROWS) {
 		fputs("\nSort keys:", stdout);
 		for (const struct sort_key *key = sort_keys; key->name; key++)
-			printf(" %s", key->name);
+			printf("%s%s", (key - sort_keys) % KEYS_PER_LINE ? " " : "\n  ", key->name);
 		putchar('\n');
 	}
 }

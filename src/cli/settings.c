@@ -1,14 +1,17 @@
 #include "cli/settings.h"
 
+#include <strings.h>
+
 #include "base/clock.h"
 
 #define DEFAULT_PARENT "^(__[a-z0-9]+_)?sys_|^(do|exc)_page_fault$"
+#define MIN_INTERVAL (10 * MILLISECOND)
 #define DEFAULT_CHAIN_LIMIT 0.5
 #define DEFAULT_TIME_QUANTUM (100 * MILLISECOND)
 
 void settings__init(struct settings *settings)
 {
-	*settings = (struct settings){ .capture.schedule.interval = SECOND,
+	*settings = (struct settings){ .started = clock__read(CLOCK_REALTIME),
 				       .view.time_quantum = DEFAULT_TIME_QUANTUM };
 }
 
@@ -21,32 +24,80 @@ void settings__free(struct settings *settings)
 	finder__free(settings->input.finder);
 }
 
-static struct error *settle_order(struct view *view, const struct view_words *words)
+/* Adds the keys among the words of --fields. */
+static struct error *add_field_keys(struct view *view, const char *fields)
 {
-	const char *sort = words->sort ?: "+";
-	bool needs_parent = view->filter.exclude_other;
+	OWNED(free) char *words = alloc__string(fields);
+	char *rest;
 
-	if (*sort == '+')
-		TRY(sort_order__add(&view->order, SORT_DEFAULT));
-	TRY(sort_order__add(&view->order, sort + (*sort == '+')));
-	if (words->parent)
+	for (char *word = strtok_r(words, "+, ", &rest); word; word = strtok_r(NULL, ", ", &rest)) {
+		view->children |= !strcasecmp(word, "overhead_children");
+		if (!columns__is_measure(word))
+			TRY(error__wrap(sort_order__add(&view->order, word), "--fields"));
+	}
+	return NULL;
+}
+
+static struct error *settle_order(struct settings *settings, const char *usual_keys)
+{
+	const char *sort = settings->words.sort, *fields = settings->table.columns.fields ?: "+";
+	const char *parent = settings->words.parent;
+	struct view *view = &settings->view;
+
+	view->order = (struct sort_order){ 0 };
+	if (*(sort ?: fields) == '+')
+		TRY(sort_order__add(&view->order, usual_keys));
+	if (sort)
+		TRY(sort_order__add(&view->order, sort + (*sort == '+')));
+	TRY(add_field_keys(view, fields));
+	if (!view->order.len)
+		TRY(sort_order__add(&view->order, usual_keys));
+	if (parent)
 		TRY(sort_order__add(&view->order, "parent"));
 
-	for (size_t i = 0; i < view->order.len; i++)
-		needs_parent |= view->order.levels[i].key->needs_parent;
-	return needs_parent ? filter__set_parent(&view->filter, words->parent ?: DEFAULT_PARENT)
-			    : NULL;
+	if (view->filter.exclude_other || view__traits(view) & KEY_NEEDS_PARENT)
+		return filter__set_parent(&view->filter, parent ?: DEFAULT_PARENT);
+	return NULL;
+}
+
+static const char *usual_keys(const struct settings *settings, enum sample_field fields)
+{
+	return fields & SAMPLE_BRANCHES && !settings->view.filter.no_branches
+		       ? SORT_DEFAULT_OF_BRANCHES
+		       : SORT_DEFAULT;
+}
+
+struct error *settings__fit(struct settings *settings, const struct profile *profile)
+{
+	const struct input_wishes wishes = view__wishes(&settings->view);
+	enum sample_field fields = 0;
+
+	vec__for_each(event, &profile->events)
+		fields |= event->fields;
+	if (wishes.time_step && profile->rows.len && profile->slots.len == 1)
+		return error__new("the samples have no times; leave out --time and the key 'time'");
+	if (wishes.fields & ~fields & SAMPLE_BRANCHES)
+		return error__new("the samples have no branch records; record with -b, or sort by "
+				  "other keys");
+	if (fields & SAMPLE_BRANCHES)
+		return settle_order(settings, usual_keys(settings, fields));
+	return NULL;
 }
 
 struct error *settings__settle(struct settings *settings)
 {
+	const struct neighbours *neighbours = &settings->view.filter.neighbours;
 	const struct view_words *words = &settings->words;
+	struct input_wishes *wishes = &settings->input.wishes;
 	struct view *view = &settings->view;
 
+	TRY(settle_order(settings, usual_keys(settings, settings->capture.fields)));
 	if (words->inverted && view->chain_style == CHAINS_NONE)
 		view->chain_style = CHAINS_GRAPH;
 	if (!words->order_given)
-		view->chain_order = view->children ? CHAIN_CALLER_FIRST : CHAIN_CALLEE_FIRST;
+		view->chain_order = (neighbours->symbol ? neighbours->callees : view->children)
+					    ? CHAIN_CALLER_FIRST
+					    : CHAIN_CALLEE_FIRST;
 	if (words->inverted)
 		view->chain_order = view->chain_order == CHAIN_CALLER_FIRST ? CHAIN_CALLEE_FIRST
 									    : CHAIN_CALLER_FIRST;
@@ -54,10 +105,16 @@ struct error *settings__settle(struct settings *settings)
 	if (!words->limit_given && !settings->json)
 		view->chain_limit = DEFAULT_CHAIN_LIMIT;
 	settings->table.bare = settings->quiet;
-	TRY(settle_order(view, words));
 
-	settings->input.wishes = view__wishes(view);
-	settings->capture.fields |= settings->input.wishes.fields;
-	settings->capture.timed_rows = settings->input.wishes.time_step;
+	*wishes = view__wishes(view);
+	if (wishes->fields & SAMPLE_BRANCHES && view->filter.no_branches)
+		return error__usage("a key is of branches, and --no-branch-stack leaves them out; "
+				    "drop one of the two");
+	settings->capture.fields |= wishes->fields;
+	settings->capture.timed_rows = wishes->time_step;
+	if (!settings->capture.schedule.interval)
+		settings->capture.schedule.interval =
+			wishes->time_step ? CLAMP(view->time_quantum, MIN_INTERVAL, SECOND)
+					  : SECOND;
 	return finder__new(settings->symfs, &settings->input.finder);
 }

@@ -17,6 +17,8 @@ struct view_words {
 };
 
 struct settings {
+	/* When bpfprof began, since 1970. */
+	u64 started;
 	struct capture_options capture;
 	struct view view;
 	struct view_words words;
@@ -30,10 +32,12 @@ struct settings {
 	/* The words that are no options, up to a NULL. */
 	char *const *arguments;
 	const char *output, *format, *symfs;
-	bool stdio, tui, json, stats, quiet, help, version;
+	bool stdio, tui, json, header, header_only, stats, quiet, help, version;
 };
 
 void settings__init(struct settings *settings);
 void settings__free(struct settings *settings);
 /* Works out the view, once all options have been read. */
 __must_check struct error *settings__settle(struct settings *settings);
+/* Fails if the view needs what the profile lacks. Branches have usual keys of their own. */
+__must_check struct error *settings__fit(struct settings *settings, const struct profile *profile);

@@ -20,6 +20,15 @@ struct error *show__pick_events(const struct settings *settings, const struct pr
 			return NULL;
 		}
 	}
+	/* Or without its modifiers. */
+	for (*first = EVENT_FIRST; *first < *end; ++*first) {
+		const char *name = profile__text(profile, profile->events.at[*first].name);
+
+		if (!strncmp(name, wanted, strlen(wanted)) && name[strlen(wanted)] == ':') {
+			*end = *first + 1;
+			return NULL;
+		}
+	}
 	return error__usage("the recording has no event '%s'; try --event %s", wanted,
 			    profile__text(profile, profile->events.at[EVENT_FIRST].name));
 }
@@ -27,14 +36,20 @@ struct error *show__pick_events(const struct settings *settings, const struct pr
 struct error *show__report(const struct settings *settings, const struct profile *profile)
 {
 	CLEANUP(output__close) struct output output = { 0 };
+	bool header = settings->header || settings->header_only, after_another = false;
 	event_id first, end;
 
 	TRY(show__pick_events(settings, profile, &first, &end));
 	TRY(output__open(&output, "-", 0, false));
 	warn_of_missing_names(profile);
 	if (settings->json)
-		json__begin_report(output.stream);
-	for (event_id event = first; event < end; event++) {
+		json__begin_report(output.stream, header ? profile : NULL);
+	else if (header)
+		table__print_facts(pen__for(output.stream), profile);
+	for (event_id event = first; event < end && !settings->header_only; event++) {
+		if (after_another && !settings->json)
+			fputc('\n', output.stream);
+
 		OWNED(hist__free) struct hist *hist = hist__new(profile, &settings->view, event);
 
 		if (!hist->lines.len && profile->events.at[event].ledger.counts[LEDGER_RECORDED] &&
@@ -42,9 +57,10 @@ struct error *show__report(const struct settings *settings, const struct profile
 			say("no rows pass the filters and limits; names must match exactly");
 		if (settings->json)
 			json__print_event(output.stream, hist, settings->table.columns,
-					  event == first);
+					  !after_another);
 		else
 			table__print(pen__for(output.stream), hist, &settings->table);
+		after_another = true;
 	}
 	if (settings->json)
 		json__end_report(output.stream);

@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "base/parse.h"
 #include "cli/options.h"
 
@@ -21,6 +22,52 @@ static struct error *set_percentage(void *relative, const char *value)
 static struct error *set_separator(void *field, const char *value)
 {
 	return option__text(field, strcmp(value, "\\t") ? value : "\t");
+}
+
+static struct error *set_times(void *ranges, const char *value)
+{
+	return time_ranges__parse(ranges, value);
+}
+
+static struct error *set_quantum(void *field, const char *value)
+{
+	static const struct {
+		const char *name;
+		u64 size;
+	} units[] = { { "s", SECOND }, { "ms", MILLISECOND }, { "us", MICROSECOND } };
+	OWNED(free) char *number = alloc__prefix(value, strspn(value, "0123456789."));
+	const char *rest = value + strlen(number) + strspn(value + strlen(number), " ");
+	double amount;
+
+	array__for_each(unit, units) {
+		if (strcmp(rest, unit->name))
+			continue;
+		TRY(parse__real(number, (double)MICROSECOND / unit->size, 1e9, &amount));
+		*(u64 *)field = amount * unit->size + 0.5;
+		return NULL;
+	}
+	return error__usage("'%s' is not a time such as 2s, 100ms or 500us", value);
+}
+
+static struct error *set_through(void *filter, const char *value)
+{
+	return filter__set_through(filter, value);
+}
+
+static struct error *set_callers(void *field, const char *value)
+{
+	struct neighbours *neighbours = field;
+
+	return neighbours->symbol
+		       ? error__usage(
+				 "only one function's callers or callees can be shown at a time")
+		       : option__text(&neighbours->symbol, value);
+}
+
+static struct error *set_callees(void *neighbours, const char *value)
+{
+	((struct neighbours *)neighbours)->callees = true;
+	return set_callers(neighbours, value);
 }
 
 static struct error *set_chain_part(struct settings *settings, const char *part)
@@ -89,6 +136,16 @@ const struct option_spec row_options[] = {
 	  "leave out the rows below this share" },
 	{ 0, "percentage", "absolute|relative", IN_ROWS, set_percentage, FIELD(view.relative),
 	  "shares of all, or of what the filters show" },
+	{ 0, "callers", "SYMBOL", IN_ROWS, set_callers, FIELD(view.filter.neighbours),
+	  "the rows are what calls this function" },
+	{ 0, "callees", "SYMBOL", IN_ROWS, set_callees, FIELD(view.filter.neighbours),
+	  "the rows are what it calls" },
+	{ 0, "no-branch-stack", NULL, IN_ROWS, option__flag, FIELD(view.filter.no_branches),
+	  "count samples, though they have branches" },
+	{ 'b', "branch-stack", NULL, IN_REPORT, option__unflag, FIELD(view.filter.no_branches),
+	  NULL },
+	{ 0, "time-quantum", "TIME", IN_ROWS, set_quantum, FIELD(view.time_quantum),
+	  "what the key time rounds down to (100ms)" },
 	{ 'g', "call-graph", "[TYPE,MIN,ORDER]", IN_REPORT, set_chains, ALL_FIELDS, CHAIN_HELP },
 	{ 'g', "callchain", NULL, IN_TABLE, set_chains, ALL_FIELDS,
 	  "show each row's call chains" },
@@ -108,6 +165,8 @@ const struct option_spec row_options[] = {
 	{ 0, "show-cpu-utilization", NULL, IN_TABLE, option__flag, FIELD(table.columns.modes),
 	  "split shares into sys and usr" },
 	{ 0, "showcpuutilization", NULL, IN_TABLE, option__flag, FIELD(table.columns.modes), NULL },
+	{ 'F', "fields", "NAME,...", IN_TABLE, option__text, FIELD(table.columns.fields),
+	  "these columns: keys, overhead, sample, period; +NAME adds" },
 	{ 't', "field-separator", "SEP", IN_ROWS, set_separator, FIELD(table.separator),
 	  "put SEP between cells, and no padding" },
 	{ 0 },
@@ -126,6 +185,10 @@ const struct option_spec filter_options[] = {
 	  "only these threads" },
 	{ 'C', "cpu", "CPUS", IN_FILTER, option__cpus, FIELD(view.filter.cpus),
 	  "only these CPUs" },
+	{ 0, "time", "RANGE", IN_FILTER, set_times, FIELD(view.filter.times),
+	  "only FROM,TO in seconds, or 10%-50% of the run" },
+	{ 0, "through", "REGEX", IN_FILTER, set_through, FIELD(view.filter),
+	  "only samples whose stack holds a match" },
 	{ 0, "event", "NAME", IN_READ, option__text, FIELD(words.event),
 	  "only this event" },
 	{ 'p', "parent", "REGEX", IN_FILTER, option__text, FIELD(words.parent),

@@ -39,6 +39,24 @@ void warn_of_missing_names(const struct profile *profile)
 		say("warning: no names for %zu more binaries", count - MAX_BINARY_WARNINGS);
 }
 
+void warn_of_missing_fields(const struct view *view, const struct profile *profile)
+{
+	enum sample_field fields = 0;
+
+	vec__for_each(event, &profile->events)
+		fields |= event->fields;
+	for (size_t level = 0; level < view->order.len; level++) {
+		enum sample_field missing = view->order.levels[level].key->field & ~fields;
+
+		if (missing)
+			say("warning: the samples have no %s; record %s",
+			    view->order.levels[level].spelling,
+			    missing & SAMPLE_TRACE    ? "a tracepoint"
+			    : missing & SAMPLE_WEIGHT ? "with -W"
+						      : "with --transaction");
+	}
+}
+
 void warn_of_damage(const char *path, const struct damage *damage)
 {
 	if (damage->chunks || (damage->bytes && !damage->unfinished))

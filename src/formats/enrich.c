@@ -36,10 +36,8 @@ static bool rename_nameless(struct profile *profile, struct object *object, cons
 
 static void set_line(struct profile *profile, frame_id frame, struct source_line line)
 {
-	if (!line.file)
-		return;
-	profile->frames.at[frame].file = profile__string(profile, line.file);
-	profile->frames.at[frame].line = line.line;
+	if (line.file)
+		profile__set_line(profile, frame, profile__string(profile, line.file), line.line);
 }
 
 static void add_answer(struct profile *profile, const struct inline_query *query)

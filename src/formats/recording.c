@@ -101,13 +101,10 @@ static u32 read_frame_name(struct reader *reader, u32 id, const u64 *field)
 	if (frame <= FRAME_INCOMPLETE || symbol <= SYMBOL_INCOMPLETE)
 		return TABLE_NONE;
 
-	struct frame *named = &reader->profile->frames.at[frame];
 	string_id file = lookup(reader, CHUNK_STRINGS, field[1]);
-	named->symbol = symbol;
-	if (file) {
-		named->file = file;
-		named->line = field[2];
-	}
+	reader->profile->frames.at[frame].symbol = symbol;
+	if (file)
+		profile__set_line(reader->profile, frame, file, field[2]);
 	return TABLE_NONE;
 }
 

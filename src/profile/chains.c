@@ -142,8 +142,16 @@ void chains__merge(struct chains *chains, entry_id leaf)
 	chains->nodes.len = work->symbols.len = work->paths.len = 0;
 	if (chains__share(chains, &whole) < hist->view->chain_limit)
 		return;
-	for (u32 member = entry->members; member; member = hist->members.at[member].next)
-		chains__add_path(chains, &hist->members.at[member]);
+	vec__for_each(member, &entry->members) {
+		const struct member *last = &vec__last(&entry->members);
+
+		__builtin_prefetch(
+			&hist->profile->rows
+				 .at[member[MIN(2 * PREFETCH_DISTANCE, last - member)].row]);
+		profile__prefetch_leaf(hist->profile,
+				       member[MIN(PREFETCH_DISTANCE, last - member)].row);
+		chains__add_path(chains, member);
+	}
 
 	chains__deal(chains, work->paths.len, 0, entry->total.period);
 	while (work->pending.len) {

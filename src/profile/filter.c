@@ -1,25 +1,40 @@
 #include "profile/filter.h"
 
-static void filter__clear_parent(struct filter *filter)
+static void pattern__clear(regex_t **pattern)
 {
-	if (filter->parent)
-		regfree(filter->parent);
-	free(TAKE(filter->parent));
+	if (*pattern)
+		regfree(*pattern);
+	free(TAKE(*pattern));
 }
 
-struct error *filter__set_parent(struct filter *filter, const char *pattern)
+static struct error *pattern__set(regex_t **pattern, const char *text)
 {
 	OWNED(free) regex_t *regex = alloc__zeroed(1, sizeof(*regex));
-	int failure = regcomp(regex, pattern, REG_EXTENDED | REG_NOSUB);
+	int failure = regcomp(regex, text, REG_EXTENDED | REG_NOSUB);
 	char cause[128];
 
 	if (failure) {
 		regerror(failure, regex, cause, sizeof(cause));
-		return error__usage("'%s' is not a regular expression: %s", pattern, cause);
+		return error__usage("'%s' is not a regular expression: %s", text, cause);
 	}
-	filter__clear_parent(filter);
-	filter->parent = TAKE(regex);
+	pattern__clear(pattern);
+	*pattern = TAKE(regex);
 	return NULL;
+}
+
+static bool pattern__matches(const regex_t *pattern, const char *name)
+{
+	return pattern && !regexec(pattern, name, 0, NULL, 0);
+}
+
+struct error *filter__set_parent(struct filter *filter, const char *pattern)
+{
+	return pattern__set(&filter->parent, pattern);
+}
+
+struct error *filter__set_through(struct filter *filter, const char *pattern)
+{
+	return pattern__set(&filter->through, pattern);
 }
 
 void filter__free(struct filter *filter)
@@ -30,7 +45,9 @@ void filter__free(struct filter *filter)
 	vec__free(&filter->pids);
 	vec__free(&filter->tids);
 	vec__free(&filter->cpus);
-	filter__clear_parent(filter);
+	vec__free(&filter->times);
+	pattern__clear(&filter->parent);
+	pattern__clear(&filter->through);
 }
 
 /* For each string of the profile, whether it passes `list`. */
@@ -77,49 +94,64 @@ static void sieve__judge_symbols(struct sieve *sieve)
 	OWNED(free) bool *dsos = strings_passing(profile, &filter->dsos);
 	OWNED(free) bool *names = strings_passing(profile, &filter->symbols);
 
-	sieve->symbol_passes = alloc__zeroed(profile->symbols.len, sizeof(bool));
-	sieve->symbol_is_parent = alloc__zeroed(profile->symbols.len, sizeof(bool));
+	sieve->symbol_marks = alloc__zeroed(profile->symbols.len, sizeof(*sieve->symbol_marks));
 	for (size_t id = 0; id < profile->symbols.len; id++) {
 		const struct symbol *symbol = &profile->symbols.at[id];
 		const struct binary *binary = &profile->binaries.at[symbol->binary];
+		const char *name = profile__text(profile, symbol->name);
+		u8 *marks = &sieve->symbol_marks[id];
 
-		sieve->symbol_passes[id] = (dsos[binary->name] || dsos[binary->path]) &&
-					   names[symbol->name] &&
-					   !(filter->hide_nameless && symbol->nameless) &&
-					   (binary->kernel || !filter->kernel_only);
-		sieve->symbol_is_parent[id] =
-			filter->parent && symbol->binary != BINARY_UNKNOWN &&
-			!regexec(filter->parent, profile__text(profile, symbol->name), 0, NULL, 0);
+		if ((dsos[binary->name] || dsos[binary->path]) && names[symbol->name] &&
+		    !(filter->hide_nameless && symbol->nameless) &&
+		    (binary->kernel || !filter->kernel_only))
+			*marks |= SYMBOL_PASSES;
+		if (symbol->binary != BINARY_UNKNOWN && pattern__matches(filter->parent, name))
+			*marks |= SYMBOL_IS_PARENT;
+		if (pattern__matches(filter->through, name))
+			*marks |= SYMBOL_IS_THROUGH;
+		if (filter->neighbours.symbol && !strcmp(filter->neighbours.symbol, name))
+			*marks |= SYMBOL_HAS_NEIGHBOURS;
 	}
 }
 
 void sieve__init(struct sieve *sieve, const struct filter *filter, const struct profile *profile)
 {
-	*sieve = (struct sieve){ .filter = filter, .profile = profile };
+	*sieve = (struct sieve){ .filter = filter,
+				 .profile = profile,
+				 .duration = profile->duration };
+	sieve->required = (filter->exclude_other ? SYMBOL_IS_PARENT : 0) |
+			  (filter->through ? SYMBOL_IS_THROUGH : 0) |
+			  (filter->neighbours.symbol ? SYMBOL_HAS_NEIGHBOURS : 0);
+	sieve->sought = sieve->required | (filter->parent ? SYMBOL_IS_PARENT : 0);
 	sieve__judge_contexts(sieve);
 	sieve__judge_symbols(sieve);
+	if (filter->times.len)
+		sieve->slot_passes = time_ranges__select(&filter->times, profile, &sieve->duration);
 }
 
 void sieve__free(struct sieve *sieve)
 {
 	free(sieve->context_passes);
-	free(sieve->symbol_passes);
-	free(sieve->symbol_is_parent);
+	free(sieve->slot_passes);
+	free(sieve->symbol_marks);
 }
 
-static string_id sieve__parent(const struct sieve *sieve, stack_id stack)
+/* Returns the marks that were found, of those that are sought. */
+static u8 sieve__search(const struct sieve *sieve, stack_id stack, string_id *parent)
 {
 	const struct profile *profile = sieve->profile;
 	frame_id frames[PROFILE_MAX_FRAMES];
 	size_t count = profile__unwind(profile, stack, sieve->filter->scope, frames);
+	u8 found = 0;
 
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count && found != sieve->sought; i++) {
 		symbol_id symbol = profile->frames.at[frames[i]].symbol;
 
-		if (sieve->symbol_is_parent[symbol])
-			return profile->symbols.at[symbol].name;
+		if (sieve->symbol_marks[symbol] & ~found & SYMBOL_IS_PARENT)
+			*parent = profile->symbols.at[symbol].name;
+		found |= sieve->symbol_marks[symbol] & sieve->sought;
 	}
-	return STRING_EMPTY;
+	return found;
 }
 
 enum verdict sieve__judge(const struct sieve *sieve, const struct row *row, string_id *parent)
@@ -127,12 +159,17 @@ enum verdict sieve__judge(const struct sieve *sieve, const struct row *row, stri
 	const struct profile *profile = sieve->profile;
 	const struct filter *filter = sieve->filter;
 	frame_id leaf = profile->stacks.at[row->stack].frame;
+	bool is_branch = profile->details.at[row->detail].branch;
 
-	if (!number_passes(&filter->cpus, row->cpu))
+	if (is_branch != filter__counts_branches(filter, &profile->events.at[row->event]) ||
+	    !number_passes(&filter->cpus, row->cpu) ||
+	    (sieve->slot_passes && !sieve->slot_passes[row->slot]))
 		return VERDICT_OUTSIDE;
 	if (!sieve->context_passes[row->context] ||
-	    !sieve->symbol_passes[profile->frames.at[leaf].symbol])
+	    !(sieve->symbol_marks[profile->frames.at[leaf].symbol] & SYMBOL_PASSES))
 		return VERDICT_HIDDEN;
-	*parent = filter->parent ? sieve__parent(sieve, row->stack) : STRING_EMPTY;
-	return filter->exclude_other && *parent == STRING_EMPTY ? VERDICT_HIDDEN : VERDICT_SHOWN;
+	*parent = STRING_EMPTY;
+	if (sieve->sought && sieve->required & ~sieve__search(sieve, row->stack, parent))
+		return VERDICT_HIDDEN;
+	return VERDICT_SHOWN;
 }

@@ -4,7 +4,7 @@
 #include <regex.h>
 
 #include "base/error.h"
-#include "profile/profile.h"
+#include "profile/time_range.h"
 
 /* A view of the functions that call one, or that it calls. */
 struct neighbours {
@@ -25,11 +25,21 @@ struct filter {
 	/* What the `parent` key looks for, and whether to drop the samples that lack it. */
 	regex_t *parent;
 	bool exclude_other;
+	/* The stack must hold a match. */
+	regex_t *through;
+	time_range_vec times;
 	struct stack_scope scope;
 };
 
 __must_check struct error *filter__set_parent(struct filter *filter, const char *pattern);
+__must_check struct error *filter__set_through(struct filter *filter, const char *pattern);
 void filter__free(struct filter *filter);
+
+/* Whether the rows that count for an event are its branches, and not its samples. */
+static inline bool filter__counts_branches(const struct filter *filter, const struct event *event)
+{
+	return event->fields & SAMPLE_BRANCHES && !filter->no_branches;
+}
 
 enum verdict {
 	VERDICT_SHOWN,
@@ -38,12 +48,24 @@ enum verdict {
 	VERDICT_OUTSIDE,
 };
 
+enum symbol_marks {
+	SYMBOL_PASSES = 1,
+	SYMBOL_IS_PARENT = 2,
+	SYMBOL_IS_THROUGH = 4,
+	SYMBOL_HAS_NEIGHBOURS = 8,
+};
+
 /* A filter, worked out for the names of one profile. */
 struct sieve {
 	const struct filter *filter;
 	const struct profile *profile;
-	/* By context, and by symbol. */
-	bool *context_passes, *symbol_passes, *symbol_is_parent;
+	/* By context, by slot (or NULL), and by symbol: an enum symbol_marks. */
+	bool *context_passes, *slot_passes;
+	u8 *symbol_marks;
+	/* The marks that a stack must have somewhere, and all that are looked for in one. */
+	u8 required, sought;
+	/* The time that passes. */
+	u64 duration;
 };
 
 void sieve__init(struct sieve *sieve, const struct filter *filter, const struct profile *profile);

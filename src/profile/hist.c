@@ -16,9 +16,16 @@ struct row_class {
 
 struct builder {
 	struct hist *hist;
+	struct sieve sieve;
 	struct site site;
+	/* The number of the row in hand, plus one. */
+	u32 row;
 	TABLE(struct row_class) classes;
+	/* By level: the last class that was looked up. Rows that follow each other are often alike.
+	 */
+	u32 last_classes[SORT_MAX_KEYS];
 	u32 row_class;
+	/* Two for each frame: by itself, and standing for what is inlined in it. */
 	struct frame_memo *memos;
 };
 
@@ -30,104 +37,165 @@ static u32 builder__classify(struct builder *builder)
 
 	for (u32 level = 0; level < order->len; level++) {
 		const struct sort_key *key = order->levels[level].key;
+		u32 *last = &builder->last_classes[level];
 
-		if (!key->of_frame)
-			class = 2 + table__intern(&builder->classes,
-						  { .value = key->value(&builder->site),
-						    .previous = class,
-						    .level = level });
+		if (key->traits & KEY_OF_FRAME)
+			continue;
+
+		u64 value = key->value(&builder->site);
+		if (!*last || builder->classes.at[*last - 2].value != value ||
+		    builder->classes.at[*last - 2].previous != class)
+			*last = 2 + table__intern(
+					    &builder->classes,
+					    { .value = value, .previous = class, .level = level });
+		class = *last;
 	}
 	return class;
 }
 
-static entry_id builder__leaf(struct builder *builder, frame_id frame)
+static entry_id builder__find_leaf(struct builder *builder, frame_id frame, bool with_inlined)
 {
 	const struct sort_order *order = &builder->hist->view->order;
-	struct frame_memo *memo = &builder->memos[frame];
+	entry_id entry = ENTRY_ROOT;
 
-	if (memo->row_class == builder->row_class)
-		return memo->entry;
-	*memo = (struct frame_memo){ builder->row_class, ENTRY_ROOT };
 	builder->site.frame = frame;
+	builder->site.inner =
+		with_inlined ? profile__innermost(builder->site.profile, frame) : frame;
 	for (u32 level = 0; level < order->len; level++)
-		memo->entry =
-			table__intern(&builder->hist->entries,
+		entry = table__intern(&builder->hist->entries,
 				      { .value = order->levels[level].key->value(&builder->site),
-					.parent = memo->entry,
+					.parent = entry,
 					.level = level });
+	return entry;
+}
+
+static inline entry_id builder__leaf(struct builder *builder, frame_id frame, bool with_inlined)
+{
+	struct frame_memo *memo = &builder->memos[2 * (size_t)frame + with_inlined];
+
+	if (memo->row_class != builder->row_class)
+		*memo = (struct frame_memo){ builder->row_class,
+					     builder__find_leaf(builder, frame, with_inlined) };
 	return memo->entry;
 }
 
-static void hist__add_self(struct hist *hist, entry_id id, const struct row *row)
+static void builder__add_self(struct builder *builder, entry_id leaf)
 {
-	for (; id != ENTRY_ROOT; id = hist->entries.at[id].parent) {
-		count__add(&hist->entries.at[id].self, row->count);
-		hist->entries.at[id].mode_periods[row->mode] += row->count.period;
+	struct entry *entries = builder->hist->entries.at;
+	const struct row *row = builder->site.row;
+
+	for (struct entry *entry = &entries[leaf]; entry->last_own_row != builder->row;
+	     entry = &entries[entry->parent]) {
+		entry->last_own_row = builder->row;
+		count__add(&entry->self, row->count);
+		entry->mode_periods[row->mode] += row->count.period;
 	}
 }
 
-static void hist__add_total(struct hist *hist, entry_id leaf, u32 row, u16 depth, bool self)
+static inline void builder__add_total(struct builder *builder, entry_id leaf, u16 depth, bool self)
 {
-	struct entry *entry = &hist->entries.at[leaf];
+	struct entry *entries = builder->hist->entries.at, *entry = &entries[leaf];
 
-	if (hist->view->chain_style != CHAINS_NONE) {
-		if (entry->last_row != row + 1) {
-			vec__push(&hist->members,
-				  { row, entry->members, .innermost = depth, .self = self });
-			entry->members = hist->members.len - 1;
-		}
-		hist->members.at[entry->members].outermost = depth;
+	if (builder->hist->view->chain_style != CHAINS_NONE) {
+		if (entry->last_row != builder->row)
+			vec__push(&entry->members, { builder->row - 1, self, depth });
+		vec__last(&entry->members).outermost = depth;
 	}
-	for (; entry != hist->entries.at && entry->last_row != row + 1;
-	     entry = &hist->entries.at[entry->parent]) {
-		entry->last_row = row + 1;
-		count__add(&entry->total, hist->profile->rows.at[row].count);
+	for (; entry->last_row != builder->row; entry = &entries[entry->parent]) {
+		entry->last_row = builder->row;
+		count__add(&entry->total, builder->site.row->count);
 	}
 }
 
-static void builder__add_row(struct builder *builder, const struct row *row)
+static void builder__add_stack(struct builder *builder)
 {
-	struct hist *hist = builder->hist;
-	const struct profile *profile = hist->profile;
-	u32 number = row - profile->rows.at;
+	const struct profile *profile = builder->site.profile;
+	const struct view *view = builder->hist->view;
+	stack_id stack = builder->site.row->stack;
 	frame_id frames[PROFILE_MAX_FRAMES];
 
-	builder->site.row = row;
-	builder->row_class = builder__classify(builder);
-
 	/* A sample is its function's own, whatever was inlined there. */
-	entry_id own = builder__leaf(builder, profile->stacks.at[row->stack].frame);
-	hist__add_self(hist, own, row);
-	hist__add_total(hist, own, number, 0, true);
+	entry_id own = builder__leaf(builder, profile->stacks.at[stack].frame, true);
+	builder__add_self(builder, own);
+	builder__add_total(builder, own, 0, true);
 
-	size_t count = hist->view->children ? profile__unwind(profile, row->stack,
-							      hist->view->filter.scope, frames)
-					    : 0;
+	size_t count =
+		view->children ? profile__unwind(profile, stack, view->filter.scope, frames) : 0;
 	for (size_t i = 0; i < count; i++) {
 		if (frames[i] != FRAME_INCOMPLETE)
-			hist__add_total(hist, builder__leaf(builder, frames[i]), number, i, false);
+			builder__add_total(
+				builder,
+				builder__leaf(builder, frames[i], view->filter.scope.no_inlines), i,
+				false);
+	}
+}
+
+/*
+ * A sample is the own of each frame that is next to the function, on one side; and with children it
+ * counts in all beyond them. Among its callees, the function stands for its own samples.
+ */
+static void builder__add_neighbours(struct builder *builder)
+{
+	const struct profile *profile = builder->site.profile;
+	const struct view *view = builder->hist->view;
+	frame_id frames[PROFILE_MAX_FRAMES];
+	size_t count =
+		profile__unwind(profile, builder->site.row->stack, view->filter.scope, frames);
+	bool callees = view->filter.neighbours.callees, marked[PROFILE_MAX_FRAMES];
+	size_t first = count, last = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		marked[i] = builder->sieve.symbol_marks[profile->frames.at[frames[i]].symbol] &
+			    SYMBOL_HAS_NEIGHBOURS;
+		first = marked[i] ? MIN(first, i) : first;
+		last = marked[i] ? i : last;
+	}
+	for (size_t i = 0; i < count; i++) {
+		bool next = callees ? (i + 1 < count && marked[i + 1]) || (!i && marked[0])
+				    : i && marked[i - 1];
+
+		if (!next && !(view->children && (callees ? i < last : i > first)))
+			continue;
+
+		entry_id entry = builder__leaf(builder, frames[i], view->filter.scope.no_inlines);
+		if (next)
+			builder__add_self(builder, entry);
+		builder__add_total(builder, entry, i, false);
 	}
 }
 
 static void hist__add_rows(struct hist *hist)
 {
 	const struct profile *profile = hist->profile;
-	OWNED(free) struct frame_memo *memos = alloc__zeroed(profile->frames.len, sizeof(*memos));
-	struct builder builder = { .hist = hist, .site.profile = profile, .memos = memos };
-	CLEANUP(sieve__free) struct sieve sieve;
+	const struct view *view = hist->view;
+	OWNED(free)
+	struct frame_memo *memos = alloc__zeroed(2 * profile->frames.len, sizeof(*memos));
+	struct builder builder = { .hist = hist,
+				   .site = { .profile = profile,
+					     .time_quantum = view->time_quantum },
+				   .memos = memos };
 
-	sieve__init(&sieve, &hist->view->filter, profile);
+	sieve__init(&builder.sieve, &view->filter, profile);
+	hist->duration = builder.sieve.duration;
 	vec__for_each(row, &profile->rows) {
+		profile__prefetch_leaf(profile, row - profile->rows.at + PREFETCH_DISTANCE);
 		if (row->event != hist->event)
 			continue;
 
-		enum verdict verdict = sieve__judge(&sieve, row, &builder.site.parent);
-		if (verdict == VERDICT_SHOWN)
-			builder__add_row(&builder, row);
-		if (verdict == VERDICT_SHOWN ||
-		    (verdict == VERDICT_HIDDEN && !hist->view->relative))
+		enum verdict verdict = sieve__judge(&builder.sieve, row, &builder.site.parent);
+		if (verdict == VERDICT_SHOWN || (verdict == VERDICT_HIDDEN && !view->relative))
 			count__add(&hist->whole, row->count);
+		if (verdict != VERDICT_SHOWN)
+			continue;
+		builder.site.row = row;
+		builder.row = row - profile->rows.at + 1;
+		builder.row_class = builder__classify(&builder);
+		if (view->filter.neighbours.symbol)
+			builder__add_neighbours(&builder);
+		else
+			builder__add_stack(&builder);
 	}
+	sieve__free(&builder.sieve);
 	table__free(&builder.classes);
 }
 
@@ -141,24 +209,42 @@ u64 hist__value(const struct hist *hist, entry_id id, size_t level)
 const char *hist__text(const struct hist *hist, entry_id id, size_t level,
 		       struct key_buffer *buffer)
 {
-	return hist->view->order.levels[level].key->text(hist->profile,
-							 hist__value(hist, id, level), buffer);
+	const struct sort_key *key = hist->view->order.levels[level].key;
+	u64 times = key->traits & KEY_SUMMED ? hist->entries.at[id].total.samples : 1;
+
+	return key->text(hist->profile, hist__value(hist, id, level) * times, buffer);
 }
 
-/* Heaviest first. Ties go by text, so that the order of the samples changes nothing. */
-static int compare_peers(const struct hist *hist, entry_id left, entry_id right)
+/* By the keys before `end`. */
+static int compare_keys(const struct hist *hist, entry_id left, entry_id right, size_t end)
 {
-	const struct entry *a = &hist->entries.at[left], *b = &hist->entries.at[right];
-	int order = COMPARE(b->total.period, a->total.period)
-			    ?: COMPARE(b->self.period, a->self.period);
 	struct key_buffer buffers[2];
+	int order = 0;
 
-	for (size_t level = 0; !order && level <= a->level; level++) {
-		if (hist__value(hist, left, level) != hist__value(hist, right, level))
+	for (size_t level = 0; !order && level < end; level++) {
+		u64 a = hist__value(hist, left, level), b = hist__value(hist, right, level);
+
+		if (a == b || hist->view->order.levels[level].key->traits & KEY_NUMERIC)
+			order = COMPARE(a, b);
+		else
 			order = strcmp(hist__text(hist, left, level, &buffers[0]),
 				       hist__text(hist, right, level, &buffers[1]));
 	}
-	return order ?: COMPARE(b->self.samples, a->self.samples) ?: COMPARE(left, right);
+	return order;
+}
+
+/* Heaviest first. Ties go by the keys, so that the order of the samples changes nothing. */
+static int compare_peers(const struct hist *hist, entry_id left, entry_id right)
+{
+	const struct entry *a = &hist->entries.at[left], *b = &hist->entries.at[right];
+	const struct sort_order *order = &hist->view->order;
+
+	return compare_keys(hist, left, right, MIN(order->leading, a->level + 1))
+		?: (order->by_samples ? COMPARE(b->self.samples, a->self.samples) : 0)
+		?: COMPARE(b->total.period, a->total.period)
+		?: COMPARE(b->self.period, a->self.period)
+		?: compare_keys(hist, left, right, a->level + 1)
+		?: COMPARE(b->self.samples, a->self.samples) ?: COMPARE(left, right);
 }
 
 static int compare_lines(const void *left, const void *right, void *context)
@@ -187,11 +273,10 @@ static int compare_lines(const void *left, const void *right, void *context)
 
 struct hist *hist__new(const struct profile *profile, const struct view *view, event_id event)
 {
-	struct hist *hist = NEW(struct hist, .profile = profile, .view = view, .event = event,
-				.duration = profile->duration);
+	struct hist *hist = NEW(struct hist, .profile = profile, .view = view, .event = event);
 
 	table__intern(&hist->entries, { .level = UINT32_MAX });
-	vec__extend_to(&hist->members, 1);
+
 	hist__add_rows(hist);
 
 	/* An entry never outweighs its parent, so a line that is shown has its ancestors shown. */
@@ -209,8 +294,9 @@ void hist__free(struct hist *hist)
 {
 	if (!hist)
 		return;
+	vec__for_each(entry, &hist->entries)
+		vec__free(&entry->members);
 	table__free(&hist->entries);
-	vec__free(&hist->members);
 	vec__free(&hist->lines);
 	free(hist);
 }

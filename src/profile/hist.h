@@ -10,6 +10,16 @@ typedef enum entry_id {
 	ENTRY_ROOT
 } entry_id;
 
+/* A row that counts in an entry. */
+struct member {
+	u32 row : 31;
+	/* It is one of the entry's own samples. */
+	u32 self : 1;
+	/* The first and last frames, from the leaf, that belong to the entry. */
+	u16 innermost, outermost;
+};
+
+/* The root has the sums of all that is shown. */
 struct entry {
 	/* `level` is the index of the key that `value` is of. */
 	KEY(u64 value; entry_id parent; u32 level;)
@@ -17,22 +27,11 @@ struct entry {
 	/* With the samples that have it further up their stack, if the view has children. */
 	struct count total;
 	u64 mode_periods[MODES];
-	/* The last row that `total` has, plus one: a row counts once, however deep the recursion.
-	 */
-	u32 last_row;
-	/* The start of a leaf's list of members, if the view has chains. */
-	u32 members;
-};
-
-/* A row that counts in an entry. */
-struct member {
-	u32 row;
-	/* The next member, or zero. */
-	u32 next;
-	/* The first and last frames, from the leaf, that belong to the entry. */
-	u16 innermost, outermost;
-	/* It is one of the entry's own samples. */
-	bool self;
+	/* The last rows that `self` and `total` have, plus one: a row counts once, however deep the
+	 * recursion. */
+	u32 last_own_row, last_row;
+	/* Of a leaf, if the view has chains. */
+	VEC(struct member) members;
 };
 
 struct hist {
@@ -44,7 +43,6 @@ struct hist {
 	/* The time that it covers, in nanoseconds; zero if that is not known. */
 	u64 duration;
 	TABLE(struct entry) entries;
-	VEC(struct member) members;
 	/* The entries to show, in order. In a hierarchy, each comes before its children. */
 	VEC(entry_id) lines;
 };

@@ -1,5 +1,7 @@
 #include "profile/profile.h"
 
+#include "base/clock.h"
+
 struct profile *profile__new(void)
 {
 	struct profile *profile = alloc__zeroed(1, sizeof(*profile));
@@ -52,12 +54,26 @@ void profile__forget_counts(struct profile *profile)
 	profile->start = profile->duration = 0;
 }
 
+static string_id profile__base_name(struct profile *profile, string_id path)
+{
+	const char *slash = strrchr(profile__text(profile, path), '/');
+
+	return slash ? profile__string(profile, slash + 1) : path;
+}
+
 binary_id profile__binary(struct profile *profile, struct binary binary)
 {
-	const char *path = profile__text(profile, binary.path), *slash = strrchr(path, '/');
-
-	binary.name = slash ? profile__string(profile, slash + 1) : binary.path;
+	binary.name = profile__base_name(profile, binary.path);
 	return table__intern(&profile->binaries, binary);
+}
+
+void profile__set_line(struct profile *profile, frame_id id, string_id file, u32 line)
+{
+	struct frame *frame = &profile->frames.at[id];
+
+	frame->file = file;
+	frame->file_name = profile__base_name(profile, file);
+	frame->line = line;
 }
 
 symbol_id profile__symbol(struct profile *profile, binary_id binary, string_id name, u64 start,
@@ -103,6 +119,16 @@ void profile__add_fact(struct profile *profile, const char *name, const char *va
 	if (*value)
 		table__intern(&profile->facts,
 			      { .name = name_id, .value = profile__string(profile, value) });
+}
+
+void profile__add_date(struct profile *profile, u64 time)
+{
+	time_t seconds = time / SECOND;
+	struct tm parts;
+	char text[64];
+
+	if (strftime(text, sizeof(text), "%F %T UTC", gmtime_r(&seconds, &parts)))
+		profile__add_fact(profile, "captured on", text);
 }
 
 frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level)

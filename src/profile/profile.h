@@ -87,7 +87,7 @@ struct frame {
 	frame_id inner;
 	/* The place in this level's function: the call of the next, if there is one. Zero if
 	 * unknown. */
-	string_id file;
+	string_id file, file_name;
 	u32 line;
 };
 
@@ -232,6 +232,9 @@ static inline frame_id profile__frame(struct profile *profile, binary_id binary,
 	return table__intern(&profile->frames, { .binary = binary, .offset = offset });
 }
 
+/* Fills in `file_name`, the base name. */
+void profile__set_line(struct profile *profile, frame_id frame, string_id file, u32 line);
+
 /* FRAME_UNKNOWN unless the level before is there. */
 frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level);
 
@@ -249,6 +252,8 @@ static inline stack_id profile__stack(struct profile *profile, stack_id parent, 
 }
 
 void profile__add_fact(struct profile *profile, const char *name, const char *value);
+/* Notes when it was taken, in nanoseconds since 1970. */
+void profile__add_date(struct profile *profile, u64 time);
 
 /* Adds to the row with the same key. The ledger is the caller's to keep. */
 void profile__add_row(struct profile *profile, struct row row);
@@ -269,6 +274,16 @@ struct stack_scope {
 /* Writes a stack's frames, innermost first, and returns how many: 1 to PROFILE_MAX_FRAMES. */
 size_t profile__unwind(const struct profile *profile, stack_id stack, struct stack_scope scope,
 		       frame_id *frames);
+
+/* Stacks are far bigger than the cache, so a loop over rows asks for the leaf of one this far
+ * ahead. */
+#define PREFETCH_DISTANCE 12
+
+static inline void profile__prefetch_leaf(const struct profile *profile, size_t row)
+{
+	if (row < profile->rows.len)
+		__builtin_prefetch(&profile->stacks.at[profile->rows.at[row].stack]);
+}
 
 static inline bool profile__is_inlined(const struct profile *profile, symbol_id symbol)
 {

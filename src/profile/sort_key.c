@@ -1,7 +1,14 @@
 #include "profile/sort_key.h"
 
+#include <inttypes.h>
 #include <stdio.h>
-#include <strings.h>
+
+#include "base/clock.h"
+#include "profile/sample_keys.h"
+#include "profile/time_range.h"
+
+/* In the value of `srcline`: there is no line, and the rest is a frame. */
+#define NO_LINE (1ULL << 63)
 
 static const struct context *site__context(const struct site *site)
 {
@@ -77,6 +84,61 @@ static const char *symbol_mark(const struct profile *profile, u64 value)
 	return profile__in_kernel(profile, value) ? "[k] " : "[.] ";
 }
 
+static u64 inlined_value(const struct site *site)
+{
+	return site->profile->frames.at[site->inner].symbol;
+}
+
+static u64 srcfile_value(const struct site *site)
+{
+	return site->profile->frames.at[site->inner].file_name;
+}
+
+static u64 srcline_value(const struct site *site)
+{
+	const struct frame *frame = &site->profile->frames.at[site->inner];
+
+	if (frame->file)
+		return (u64)frame->file_name << 32 | frame->line;
+	return NO_LINE | site->frame;
+}
+
+/* Without a line, it is the place in the function. */
+static const char *srcline_text(const struct profile *profile, u64 value, struct key_buffer *buffer)
+{
+	const int room = sizeof(buffer->text) - sizeof("+18446744073709551615");
+
+	if (!(value & NO_LINE)) {
+		snprintf(buffer->text, sizeof(buffer->text), "%.*s:%u", room,
+			 profile__text(profile, value >> 32), (u32)value);
+		return buffer->text;
+	}
+
+	const struct frame *frame = &profile->frames.at[(u32)value];
+	const char *name = profile__symbol_name(profile, frame->symbol);
+	if (frame->binary == BINARY_UNKNOWN || frame->inline_level)
+		return name;
+	snprintf(buffer->text, sizeof(buffer->text), "%.*s+%" PRIu64, room, name,
+		 frame->offset - profile->symbols.at[frame->symbol].start);
+	return buffer->text;
+}
+
+static u64 time_value(const struct site *site)
+{
+	u64 time = site->profile->slots.at[site->row->slot].start;
+
+	time -= MIN(time, profile__time_origin(site->profile));
+	return time - time % site->time_quantum;
+}
+
+static const char *time_text(const struct profile *profile __unused_arg, u64 value,
+			     struct key_buffer *buffer)
+{
+	snprintf(buffer->text, sizeof(buffer->text), "%" PRIu64 ".%06" PRIu64, value / SECOND,
+		 value % SECOND / MICROSECOND);
+	return buffer->text;
+}
+
 static u64 parent_value(const struct site *site)
 {
 	return site->parent;
@@ -96,84 +158,49 @@ static u64 cpu_value(const struct site *site)
 static const char *cpu_text(const struct profile *profile __unused_arg, u64 value,
 			    struct key_buffer *buffer)
 {
-	snprintf(buffer->text, sizeof(buffer->text), "%03d", (int)value);
+	snprintf(buffer->text, sizeof(buffer->text), "%.3d", (int)value);
 	return buffer->text;
 }
 
+/* clang-format off */
 const struct sort_key sort_keys[] = {
-	{ .name = "pid",
-	  .alias = "tid",
-	  .header = "Pid:Command",
-	  .value = thread_value,
-	  .text = thread_text },
-	{ .name = "process",
-	  .alias = "tgid",
-	  .header = "Process",
-	  .value = process_value,
-	  .text = process_text },
-	{ .name = "comm", .header = "Command", .value = comm_value, .text = string_text },
-	{ .name = "cmdline",
-	  .header = "Command Line",
-	  .value = cmdline_value,
-	  .text = string_text },
-	{ .name = "dso",
-	  .header = "Shared Object",
-	  .of_frame = true,
-	  .value = dso_value,
-	  .text = string_text },
-	{ .name = "symbol",
-	  .alias = "sym",
-	  .header = "Symbol",
-	  .of_frame = true,
-	  .value = symbol_value,
-	  .text = symbol_text,
-	  .mark = symbol_mark },
-	{ .name = "parent",
-	  .header = "Parent symbol",
-	  .needs_parent = true,
-	  .value = parent_value,
-	  .text = parent_text },
-	{ .name = "cpu", .header = "CPU", .value = cpu_value, .text = cpu_text },
+	{ "pid", "tid", "Pid:Command", thread_value, thread_text },
+	{ "process", "tgid", "Process", process_value, process_text },
+	{ "comm", NULL, "Command", comm_value, string_text },
+	{ "cmdline", NULL, "Command Line", cmdline_value, string_text },
+	{ "dso", NULL, "Shared Object", dso_value, string_text, KEY_OF_FRAME },
+	{ "symbol", "sym", "Symbol", symbol_value, symbol_text, KEY_OF_FRAME, 0, symbol_mark },
+	{ "inlined", NULL, "Inlined Function", inlined_value, symbol_text,
+	  KEY_OF_FRAME | KEY_NEEDS_INLINES },
+	{ "srcline", NULL, "Source:Line", srcline_value, srcline_text,
+	  KEY_OF_FRAME | KEY_NEEDS_LINES },
+	{ "srcfile", NULL, "Source File", srcfile_value, string_text,
+	  KEY_OF_FRAME | KEY_NEEDS_LINES },
+	{ "parent", NULL, "Parent symbol", parent_value, parent_text, KEY_NEEDS_PARENT },
+	{ "cpu", NULL, "CPU", cpu_value, cpu_text, KEY_NUMERIC },
+	{ "time", NULL, "Time", time_value, time_text, KEY_NUMERIC | KEY_NEEDS_TIME },
+	{ "trace", NULL, "Trace output", trace_value, string_text, 0, SAMPLE_TRACE },
+	{ "transaction", NULL, "Transaction", transaction_value, transaction_text,
+	  0, SAMPLE_TRANSACTION },
+	{ "weight", "global_weight", "Weight", weight_value, number_text,
+	  KEY_NUMERIC | KEY_SUMMED, SAMPLE_WEIGHT },
+	{ "local_weight", NULL, "Local Weight", weight_value, number_text,
+	  KEY_NUMERIC, SAMPLE_WEIGHT },
+	{ "dso_from", NULL, "Source Shared Object", source_dso_value, string_text,
+	  0, SAMPLE_BRANCHES },
+	{ "dso_to", NULL, "Target Shared Object", dso_value, string_text,
+	  KEY_OF_FRAME, SAMPLE_BRANCHES },
+	{ "symbol_from", "sym_from", "Source Symbol", source_symbol_value, symbol_text,
+	  0, SAMPLE_BRANCHES, symbol_mark },
+	{ "symbol_to", "sym_to", "Target Symbol", symbol_value, symbol_text,
+	  KEY_OF_FRAME, SAMPLE_BRANCHES, symbol_mark },
+	{ "mispredict", NULL, "Branch Mispredicted", mispredict_value, mispredict_text,
+	  0, SAMPLE_BRANCHES },
+	{ "abort", NULL, "Transaction abort", abort_value, flag_text, 0, SAMPLE_BRANCHES },
+	{ "in_tx", "intx", "Branch in transaction", in_transaction_value, flag_text,
+	  0, SAMPLE_BRANCHES },
 	{ 0 },
 };
-
-static struct error *unknown_key(const char *word)
-{
-	OWNED(free) char *names = alloc__string(sort_keys[0].name);
-
-	for (const struct sort_key *key = sort_keys + 1; key->name; key++) {
-		OWNED(free) char *before = names;
-
-		names = alloc__format("%s, %s", before, key->name);
-	}
-	return error__usage("unknown sort key '%s'; the keys are %s", word, names);
-}
-
-static struct error *sort_order__add_one(struct sort_order *order, const char *word)
-{
-	const struct sort_key *key = sort_keys;
-
-	while (key->name && strcasecmp(word, key->name) && strcasecmp(word, key->alias ?: ""))
-		key++;
-	if (!key->name)
-		return unknown_key(word);
-	for (size_t i = 0; i < order->len; i++) {
-		if (order->levels[i].key == key)
-			return NULL;
-	}
-	order->levels[order->len].key = key;
-	order->levels[order->len++].spelling = strcasecmp(word, key->name) ? key->alias : key->name;
-	return NULL;
-}
+/* clang-format on */
 
 _Static_assert(ARRAY_SIZE(sort_keys) <= SORT_MAX_KEYS, "an order has room for every key");
-
-struct error *sort_order__add(struct sort_order *order, const char *list)
-{
-	OWNED(free) char *words = alloc__string(list);
-	char *rest;
-
-	for (char *word = strtok_r(words, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest))
-		TRY(sort_order__add_one(order, word));
-	return order->len ? NULL : unknown_key(list);
-}

@@ -1,17 +1,41 @@
 #include "profile/view.h"
 
+enum key_traits view__traits(const struct view *view)
+{
+	enum key_traits traits = 0;
+
+	for (size_t level = 0; level < view->order.len; level++)
+		traits |= view->order.levels[level].key->traits;
+	return traits;
+}
+
 struct input_wishes view__wishes(const struct view *view)
 {
 	const struct filter *filter = &view->filter;
-	bool stacks = view->chain_style != CHAINS_NONE || view->children || filter->parent ||
-		      filter->neighbours.symbol;
+	enum key_traits traits = view__traits(view);
+	struct input_wishes wishes = {
+		.stacks = view->chain_style != CHAINS_NONE || view->children || filter->parent ||
+			  filter->through || filter->neighbours.symbol,
+		.lines = traits & KEY_NEEDS_LINES,
+		.time_step = filter->times.len	       ? 1
+			     : traits & KEY_NEEDS_TIME ? view->time_quantum
+						       : 0,
+		.branches = !filter->no_branches,
+	};
 
-	return (struct input_wishes){ .stacks = stacks,
-				      .inlines = stacks && !filter->scope.no_inlines };
+	wishes.inlines = traits & KEY_NEEDS_INLINES || (wishes.stacks && !filter->scope.no_inlines);
+	for (size_t level = 0; level < view->order.len; level++)
+		wishes.fields |= view->order.levels[level].key->field;
+	return wishes;
 }
 
 struct input_wishes view__all_wishes(const struct view *view)
 {
-	return (struct input_wishes){ true, true, true, SAMPLE_ALL_FIELDS,
-				      view__wishes(view).time_step ?: view->time_quantum };
+	return (struct input_wishes){ .stacks = true,
+				      .inlines = true,
+				      .lines = true,
+				      .branches = true,
+				      .fields = SAMPLE_ALL_FIELDS,
+				      .time_step =
+					      view__wishes(view).time_step ?: view->time_quantum };
 }

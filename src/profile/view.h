@@ -34,12 +34,15 @@ struct view {
 
 /* What a profile must have. What is not wished for may be left out, which is quicker. */
 struct input_wishes {
-	bool stacks, inlines, lines;
+	/* `branches`: those that the samples have, if any; `fields` are what a key depends on. */
+	bool stacks, inlines, lines, branches;
 	enum sample_field fields;
 	/* How finely rows are to be told apart by time, in nanoseconds; zero for not at all. */
 	u64 time_step;
 };
 
+/* Those that any of its keys has. */
+enum key_traits view__traits(const struct view *view);
 /* What it takes to show this view. */
 struct input_wishes view__wishes(const struct view *view);
 /* What it takes to show any view with the same filter of times. */

@@ -5,6 +5,9 @@
 
 struct column_choice {
 	bool samples, period, modes;
+	/* Names of measures and keys, to come first; after a +, to come after the usual measures.
+	 * Or NULL. */
+	const char *fields;
 };
 
 struct cell {
@@ -18,7 +21,7 @@ struct cell {
 
 struct column {
 	const char *header;
-	/* A measure is a number. The other columns are the sort keys, in order. */
+	/* A measure is a number. The other columns are the sort keys. */
 	bool measure;
 	void (*fill)(const struct column *column, const struct hist *hist, entry_id id,
 		     struct cell *cell);
@@ -28,7 +31,9 @@ struct column {
 
 typedef VEC(struct column) column_vec;
 
-/* Appends the measures, then the keys. */
+/* Whether a word of `fields` names a measure. */
+bool columns__is_measure(const char *word);
+/* Appends the columns. Every key is among them; in a hierarchy the keys come last, in order. */
 void columns__choose(column_vec *columns, const struct hist *hist, struct column_choice choice);
 void column__fill(const struct column *column, const struct hist *hist, entry_id id,
 		  struct cell *cell);

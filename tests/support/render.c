@@ -36,11 +36,11 @@ static void call__free(struct call *call)
 	free(call->words);
 }
 
-static void print_report(struct pen pen, const struct profile *profile,
-			 const struct settings *settings)
+static void print_report(struct pen pen, const struct profile *profile, struct settings *settings)
 {
+	assert_ok(settings__fit(settings, profile));
 	if (settings->json)
-		json__begin_report(pen.out);
+		json__begin_report(pen.out, NULL);
 	for (event_id event = EVENT_FIRST; event < profile->events.len; event++) {
 		OWNED(hist__free) struct hist *hist = hist__new(profile, &settings->view, event);
 

@@ -140,9 +140,20 @@ static void print_entries(struct json_writer *writer)
 	json__close_down_to(out, &open, 0, "");
 }
 
-void json__begin_report(FILE *out)
+void json__begin_report(FILE *out, const struct profile *profile)
 {
-	fputs("{\"events\":[", out);
+	fputc('{', out);
+	if (profile) {
+		fputs("\"header\":[", out);
+		vec__for_each(fact, &profile->facts) {
+			json__string(out, fact == profile->facts.at ? "{" : ",{", "name",
+				     profile__text(profile, fact->name));
+			json__string(out, ",", "value", profile__text(profile, fact->value));
+			fputc('}', out);
+		}
+		fputs("],", out);
+	}
+	fputs("\"events\":[", out);
 }
 
 void json__print_event(FILE *out, const struct hist *hist, struct column_choice columns, bool first)

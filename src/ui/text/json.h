@@ -5,7 +5,8 @@
 
 #include "ui/columns.h"
 
-void json__begin_report(FILE *out);
+/* With the facts of `profile`, unless that is NULL. */
+void json__begin_report(FILE *out, const struct profile *profile);
 void json__print_event(FILE *out, const struct hist *hist, struct column_choice columns,
 		       bool first);
 void json__end_report(FILE *out);

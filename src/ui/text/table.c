@@ -30,7 +30,7 @@ static void print_totals(struct pen *pen, const struct hist *hist)
 	const struct event *event = &hist->profile->events.at[hist->event];
 	const u64 *counts = event->ledger.counts;
 
-	bool branches = event->fields & SAMPLE_BRANCHES && !hist->view->filter.no_branches;
+	bool branches = filter__counts_branches(&hist->view->filter, event);
 
 	pen__format(pen, "# %s: %" PRIu64 " of event '%s'", branches ? "Branches" : "Samples",
 		    hist->whole.samples, profile__text(hist->profile, event->name));
@@ -79,4 +79,24 @@ void table__print(struct pen pen, const struct hist *hist, const struct table_st
 		}
 	}
 	vec__free(&table.columns);
+}
+
+void table__print_facts(struct pen pen, const struct profile *profile)
+{
+	vec__for_each(fact, &profile->facts) {
+		pen__format(&pen, "# %s : %s", profile__text(profile, fact->name),
+			    profile__text(profile, fact->value));
+		pen__end_line(&pen);
+	}
+	vec__for_each(event, &profile->events) {
+		pen__format(&pen, "# event : %s, %" PRIu64 " samples",
+			    profile__text(profile, event->name),
+			    event->ledger.counts[LEDGER_RECORDED]);
+		pen__end_line(&pen);
+	}
+	if (profile->duration) {
+		pen__format(&pen, "# duration : %.3f s", (double)profile->duration / SECOND);
+		pen__end_line(&pen);
+	}
+	fputs("#\n", pen.out);
 }

@@ -13,3 +13,5 @@ struct table_style {
 };
 
 void table__print(struct pen pen, const struct hist *hist, const struct table_style *style);
+/* Where and how a profile was taken, as comment lines. */
+void table__print_facts(struct pen pen, const struct profile *profile);
