@@ -9,10 +9,13 @@
 #include <bpf/libbpf.h>
 
 #include "base/file.h"
+#include "capture/release.h"
 #include "profiler.skel.h"
 
 #define INITIAL_PID_NAMESPACE 0xeffffffc
 #define LOG_BYTES_PER_SLOT 64
+/* To let go of a tracepoint takes the kernel up to a tenth of a second, one after the other. */
+#define MAX_TRACEPOINTS_AWAITED 4
 
 struct probe {
 	struct profiler *skeleton;
@@ -190,18 +193,30 @@ struct error *probe__load(const struct probe_options *options, struct probe **re
 	return NULL;
 }
 
+static void probe__detach(struct probe *probe)
+{
+	size_t tracepoints = 0;
+
+	vec__for_each(relay, &probe->relays) {
+		tracepoints += !!*relay;
+		if (*relay)
+			close(*relay);
+	}
+	if (tracepoints > MAX_TRACEPOINTS_AWAITED) {
+		release_in_background(&probe->links);
+	} else {
+		vec__for_each(link, &probe->links)
+			close(*link);
+	}
+	vec__free(&probe->links);
+	vec__free(&probe->relays);
+}
+
 void probe__free(struct probe *probe)
 {
 	if (!probe)
 		return;
-	vec__for_each(link, &probe->links)
-		close(*link);
-	vec__for_each(relay, &probe->relays) {
-		if (*relay)
-			close(*relay);
-	}
-	vec__free(&probe->links);
-	vec__free(&probe->relays);
+	probe__detach(probe);
 	fd__close(&probe->timing_fd);
 	array__for_each(ring, probe->rings)
 		ring_buffer__free(*ring);
