@@ -164,6 +164,21 @@ static struct error *session__sample(struct session *session)
 	return NULL;
 }
 
+/* Some of them may not have been the targets', so they are not among the losses. */
+static void warn_of_skipped_hits(const struct capture_status *status)
+{
+	vec__for_each(event, &status->plan.events) {
+		const u64 *counts = status->ledgers.at[event - status->plan.events.at].counts;
+
+		if (event__is_tracepoint(event) &&
+		    percent(counts[LEDGER_UNSAMPLED], counts[LEDGER_RUNS]) > 1)
+			say("warning: the kernel skipped %" PRIu64
+			    " samples of %s, which came while a "
+			    "BPF program was running; sample fewer events at once",
+			    counts[LEDGER_UNSAMPLED], event->name);
+	}
+}
+
 static void session__conclude(const struct session *session)
 {
 	const struct capture_status *status = capture__status(session->capture);
@@ -186,6 +201,7 @@ static void session__conclude(const struct session *session)
 		say("warning: %s (pid %d) has had SIGTERM, and is still running",
 		    command->arguments[0], command->pid);
 	warn_of_losses(&status->ledger);
+	warn_of_skipped_hits(status);
 }
 
 struct error *session__run(const struct settings *settings, const char *path, bool keep,

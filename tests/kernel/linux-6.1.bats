@@ -3,18 +3,21 @@
 # and the tests read its recordings. Emulated time is rough, so they go by shares and minimums.
 
 load ../live/helpers
+load ../hardware/helpers
 
 setup_file() {
 	local kernel
 	kernel=$(realpath "${GUEST_KERNEL:-$TESTS/../build/linux-6.1}")
 	cd "$BATS_FILE_TMPDIR" || return
-	for name in shares deep in_bpf in_module; do
+	for name in shares deep in_bpf in_module calls; do
 		compile "$name" "$name.c"
 	done
 	compile_turns
+	build_pretence
 	compile frames frames.c -O2 -fomit-frame-pointer
 	"$TESTS/kernel/guest.sh" "$kernel/vmlinuz" "$TESTS/kernel/scenes.sh" out "$BPFPROF" \
-		./shares ./frames ./deep ./in_bpf ./in_module ./turns ./*.so "$kernel"/*.ko
+		./shares ./frames ./deep ./in_bpf ./in_module ./turns ./calls ./aborts ./retype \
+		./*.sh ./*.so "$kernel"/*.ko
 	cat out/log
 	grep -q '^6\.1\.' out/release
 }
@@ -23,7 +26,8 @@ scene() {
 	local path=$BATS_FILE_TMPDIR/out/$1
 	cp "$path.stderr" stderr
 	[[ $(<"$path.status") == 0 ]]
-	analyse "$path.data"
+	RECORDING=$path.data
+	[[ $1 == branches ]] || analyse "$RECORDING"
 }
 
 @test "6.1: shares, chains and the ledger" {
@@ -63,6 +67,28 @@ scene() {
 	scene module
 	assert_json 'samples(.dso == "[wp512]" and .symbol == "wp512_process_buffer") > 50'
 	assert_stacks '^in_module;.*;hash_sendmsg_\[k\];.*;wp512_process_buffer_\[k\]$' 50
+}
+
+@test "6.1: several events, with tracepoints and their fields" {
+	scene events
+	assert_stacks ';main;left;heavy$' 20
+	choose syscalls:sys_enter_getppid
+	assert_stacks '^calls;_start;.*;main;left;[^;]*getppid$' 700 700
+	assert_stacks '^calls;_start;.*;main;right;[^;]*getppid$' 300 300
+	choose sched:sched_switch
+	assert_stacks ';main;naps;.*;do_nanosleep_\[k\];.*schedule_\[k\]' 5
+	choose sched:sched_process_exec --sort trace
+	assert_json 'samples(.trace | startswith("filename=/bin/calls pid=")) == 1'
+}
+
+@test "6.1: transactions and weights" {
+	scene aborts
+	assert_aborts
+}
+
+@test "6.1: branches" {
+	scene branches
+	assert_branches
 }
 
 @test "6.1: a rate above the kernel's limit is lowered, with a warning" {

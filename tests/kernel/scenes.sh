@@ -6,7 +6,9 @@
 scene() {
 	name=$1
 	shift
-	bpfprof record -e cpu-clock -o "$name.data" "$@" 2>"$name.stderr"
+	[ "$1" = -e ] || set -- -e cpu-clock "$@"
+	# shellcheck disable=SC2086 # It is a command, or nothing.
+	${pretence-} bpfprof record -o "$name.data" "$@" 2>"$name.stderr"
 	echo $? >"$name.status"
 }
 
@@ -20,6 +22,14 @@ scene turns -- turns mmap 30 /bin
 scene stock -- sh -c 'frames signal 300; frames realigned 300'
 scene bpf -- in_bpf
 scene module -- sh -c 'cd /bin && insmod af_alg.ko && insmod algif_hash.ko && insmod wp512.ko && in_module'
+
+scene events -e 'cpu-clock,syscalls:sys_e*_getppid,sched:sched_switch,sched:sched_process_exec' \
+	-- sh -c 'calls left=700 right=300 naps=20; shares 300'
+
+pretence='pretend.sh tsx'
+scene aborts -e tx-abort --transaction -c 1 -- aborts
+scene branches -e cycles -b -c 1 -- aborts
+pretence=
 
 # The limit can be set only while the kernel is free to lower it.
 echo 99 >/proc/sys/kernel/perf_cpu_time_max_percent

@@ -32,6 +32,10 @@ refused() {
 @test "an unknown event" {
 	refused 2 "'bananas'.*cpu-clock" bpfprof record -e bananas -- touch ran
 	refused 2 "':z'" bpfprof record -e cpu-clock:z -- touch ran
+	refused 2 "'sched:bananas'.*bpfprof list" bpfprof record -e cs,sched:bananas -- touch ran
+	refused 2 'sched:sched_switch:u would have no samples' bpfprof record -e sched:sched_switch:u
+	refused 2 'no frequency' bpfprof record -e sched:sched_switch/freq=9/ -- touch ran
+	refused 2 "-j: .*'twig'" bpfprof record -j twig -- touch ran
 	refused 2 "'cycles'.*cpu-clock" bpfprof report --event cycles
 }
 
@@ -63,6 +67,8 @@ refused() {
 	chmod 777 . profiler
 	refused 1 'no permission.*sudo' setpriv --reuid 65534 --regid 65534 --clear-groups \
 		./profiler record -- touch ran
+	refused 1 'sudo' setpriv --reuid 65534 --regid 65534 --clear-groups \
+		./profiler record -e sched:sched_switch -- touch ran
 }
 
 @test "a place that cannot be written" {

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <perfmon/pfmlib_perf_event.h>
+#include <string.h>
 
 #define LIBRARY "libpfm.so.4"
 #define CALL(pfm, function, ...) ((typeof(&function))dlsym((pfm)->library, #function))(__VA_ARGS__)
@@ -43,6 +44,9 @@ bool pfm__encode(struct pfm *pfm, const char *name, struct perf_event_attr *attr
 	*objection = status == PFM_ERR_NOTFOUND || status == PFM_ERR_NOINIT
 			     ? NULL
 			     : CALL(pfm, pfm_strerror, status);
+	/* The library leaves guests out unless it is told otherwise, and we do only when told to.
+	 */
+	encoded.exclude_guest &= !!strcasestr(name, ":mh");
 	if (status == PFM_SUCCESS)
 		*attributes = encoded;
 	return status == PFM_SUCCESS;
