@@ -37,7 +37,7 @@ assert_branches() {
 # usage: choose EVENT [VIEW...]
 # Has the assertions look at that event of the recording, and checks its ledger.
 choose() {
-	bpfprof export --format folded --event "$1" -o folded
+	bpfprof export -i "$RECORDING" --format folded --event "$1" -o folded
 	report --event "$@"
 	assert_json ".name == \"$1\" and ledger_balances and .samples == .ledger.recorded"
 }

@@ -53,7 +53,7 @@ record_on() {
 	assert_said 'config=0x4c9 .* branches=0x11 transaction weight$' opened
 	report --sort symbol_to,transaction
 	assert_rows '.symbol_to == "gamma"' '300|gamma|TX SYNC RETRY CON' \
-		'100|gamma|TX ASYNC CAP-WRITE' '50|gamma|TX SYNC :2a' '50|gamma|'
+		'100|gamma|TX ASYNC CAP-WRITE' '50|gamma|TX SYNC :2a' '20|gamma|' '30|gamma|NEITHER'
 }
 
 @test "the fields go only to the events that can have them" {
