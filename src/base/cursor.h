@@ -1,6 +1,6 @@
 /*
  * The bounds-checked reader under every binary parser. A read past the end gives zero and sets
- * `overrun`, which sticks, so a parser reads a whole record and checks once. Little-endian.
+ * `overrun`, which sticks, so a parser reads a whole record and checks once.
  */
 #pragma once
 
@@ -11,12 +11,20 @@
 
 struct cursor {
 	const u8 *at, *end;
-	bool overrun;
+	bool overrun, big_endian;
 };
 
 static inline struct cursor cursor__over(const void *bytes, size_t size)
 {
 	return (struct cursor){ .at = bytes, .end = size ? (const u8 *)bytes + size : bytes };
+}
+
+static inline struct cursor cursor__in_order(const void *bytes, size_t size, bool big_endian)
+{
+	struct cursor cursor = cursor__over(bytes, size);
+
+	cursor.big_endian = big_endian;
+	return cursor;
 }
 
 static inline size_t cursor__left(const struct cursor *cursor)
@@ -46,7 +54,15 @@ static inline struct cursor cursor__split(struct cursor *cursor, u64 size)
 {
 	const u8 *bytes = cursor__take(cursor, size);
 
-	return bytes ? cursor__over(bytes, size) : (struct cursor){ .overrun = true };
+	return bytes ? cursor__in_order(bytes, size, cursor->big_endian)
+		     : (struct cursor){ .overrun = true };
+}
+
+/* A cursor over the last `size` bytes. */
+static inline struct cursor cursor__tail(struct cursor cursor, u64 size)
+{
+	cursor__take(&cursor, cursor__left(&cursor) - size);
+	return cursor;
 }
 
 /* An unsigned number of up to eight bytes. */
@@ -57,6 +73,8 @@ static inline u64 cursor__uint(struct cursor *cursor, size_t size)
 
 	if (bytes)
 		memcpy(&value, bytes, size);
+	if (__builtin_expect(cursor->big_endian, 0) && size)
+		return be64toh(value) >> (64 - 8 * size);
 	return le64toh(value);
 }
 

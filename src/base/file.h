@@ -27,3 +27,6 @@ long file__read_number(const char *path, long otherwise);
 char *path__beside(const char *path, const char *name);
 /* Where an open file is, for the caller to free; or NULL. */
 char *fd__path(int fd);
+
+/* Lets us have as many open as we may. */
+void file__raise_limit(void);

@@ -25,7 +25,7 @@ struct error *load__profile(struct settings *settings, path_vec *paths, struct p
 	options.servers = servers;
 	load__default_input(paths);
 	vec__for_each(path, paths) {
-		struct damage damage;
+		CLEANUP(damage__free) struct damage damage = { 0 };
 
 		TRY(input__read(*path, profile, &options, &damage));
 		if (!profile->events.len)

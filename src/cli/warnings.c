@@ -64,7 +64,10 @@ void warn_of_damage(const char *path, const struct damage *damage)
 		    "showing the rest",
 		    path, damage->bytes, damage->chunks);
 	if (damage->unfinished)
-		say("warning: %s is cut short, or still being written; showing the drains that it "
-		    "has",
+		say("warning: %s is cut short, or still being written; showing what it holds",
 		    path);
+	for (size_t i = 0; i < MIN(damage->copies.len, MAX_BINARY_WARNINGS); i++)
+		say("warning: %s is gone, or has changed since the profile was taken; its names "
+		    "are from the copy that perf kept",
+		    damage->copies.at[i]);
 }

@@ -20,22 +20,26 @@ bool build_id__is_sound(const char *text)
 	return strlen(text) >= 2 && !text[strspn(text, "0123456789abcdef")];
 }
 
-static char *build_id_in(Elf_Data *notes)
+char *build_id__in_notes(struct cursor notes)
 {
-	size_t at = 0, name, content;
-	GElf_Nhdr note;
+	while (cursor__left(&notes)) {
+		u64 name_size = cursor__u32(&notes), size = cursor__u32(&notes),
+		    type = cursor__u32(&notes);
+		const u8 *name = cursor__take(&notes, roundup(name_size, sizeof(u32)));
+		const u8 *content = cursor__take(&notes, size);
 
-	while (notes && (at = gelf_getnote(notes, at, &note, &name, &content))) {
-		const u8 *bytes = notes->d_buf;
-
-		if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof(ELF_NOTE_GNU) ||
-		    memcmp(bytes + name, ELF_NOTE_GNU, note.n_namesz) ||
-		    note.n_descsz > MAX_BUILD_ID)
-			continue;
-
-		return build_id__text(bytes + content, note.n_descsz);
+		if (name && content && type == NT_GNU_BUILD_ID &&
+		    name_size == sizeof(ELF_NOTE_GNU) && !memcmp(name, ELF_NOTE_GNU, name_size) &&
+		    size <= MAX_BUILD_ID)
+			return build_id__text(content, size);
+		cursor__take(&notes, -size % sizeof(u32));
 	}
 	return NULL;
+}
+
+static struct cursor cursor_over_data(const Elf_Data *data)
+{
+	return data ? cursor__over(data->d_buf, data->d_size) : cursor__over(NULL, 0);
 }
 
 static void image__read_headers(struct image *image)
@@ -46,15 +50,16 @@ static void image__read_headers(struct image *image)
 	/* A debug file's segments point nowhere, and a program may have no sections: try both. */
 	while (!image->build_id && image__next_section(image, &section)) {
 		if (section.header.sh_type == SHT_NOTE)
-			image->build_id = build_id_in(section__data(&section));
+			image->build_id =
+				build_id__in_notes(cursor_over_data(section__data(&section)));
 	}
 	for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
 		if (segment.p_type == PT_LOAD)
 			vec__push(&image->segments, { segment.p_vaddr, segment.p_offset,
 						      segment.p_filesz, segment.p_flags & PF_X });
 		if (segment.p_type == PT_NOTE && !image->build_id)
-			image->build_id = build_id_in(elf_getdata_rawchunk(
-				image->elf, segment.p_offset, segment.p_filesz, ELF_T_NHDR));
+			image->build_id = build_id__in_notes(cursor_over_data(elf_getdata_rawchunk(
+				image->elf, segment.p_offset, segment.p_filesz, ELF_T_NHDR)));
 	}
 	image->build_id = image->build_id ?: alloc__string("");
 }
@@ -123,11 +128,6 @@ Elf_Data *section__data(const struct section *section)
 
 	Elf_Data *data = elf_getdata(section->handle, NULL);
 	return data && data->d_buf ? data : NULL;
-}
-
-static struct cursor cursor_over_data(const Elf_Data *data)
-{
-	return data ? cursor__over(data->d_buf, data->d_size) : cursor__over(NULL, 0);
 }
 
 struct cursor image__section_bytes(const struct image *image, const char *name, u64 *address)

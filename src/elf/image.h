@@ -35,6 +35,8 @@ DEFINE_OWNED(struct image, image__close)
 /* In hexadecimal, for the caller to free. */
 char *build_id__text(const void *bytes, size_t size);
 
+/* The same, of the one among ELF notes; or NULL. */
+char *build_id__in_notes(struct cursor notes);
 /* Whether it is such a text, and so fit for a path. */
 bool build_id__is_sound(const char *text);
 

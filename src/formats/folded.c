@@ -65,8 +65,6 @@ static u32 folder__node(struct folder *folder, stack_id stack)
 	stack_id unknown[PROFILE_MAX_DEPTH];
 	size_t count = 0;
 
-	if (stack == STACK_NONE)
-		return folder__push(folder, 0, FRAME_UNKNOWN);
 	for (; stack != STACK_NONE && !folder->stack_nodes[stack]; stack = stacks[stack].parent)
 		unknown[count++] = stack;
 

@@ -2,12 +2,24 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "formats/folded_input.h"
+#include "formats/perf/header.h"
+#include "formats/perf/perf_data.h"
 #include "formats/recording.h"
 
 #define HOW_TO_RECORD "make one with 'bpfprof record', or name another with -i"
+#define START_SIZE (4 * KIB)
+
+enum format {
+	FORMAT_NONE,
+	FORMAT_RECORDING,
+	FORMAT_PERF_DATA,
+	FORMAT_FOLDED,
+};
 
 static struct error *read_failure(void)
 {
@@ -16,33 +28,86 @@ static struct error *read_failure(void)
 					    : HOW_TO_RECORD);
 }
 
-static struct error *read_descriptor(int fd, struct profile *profile,
-				     const struct input_options *options, struct damage *damage)
+static enum format format_of(const char *start, size_t size)
+{
+	if (recording__recognise(start, size))
+		return FORMAT_RECORDING;
+	if (perf_header__recognise(start, size))
+		return FORMAT_PERF_DATA;
+	return size && !memchr(start, '\0', size) ? FORMAT_FOLDED : FORMAT_NONE;
+}
+
+static struct error *unknown_format(const char *start, size_t size)
+{
+	if (size >= 2 && (!memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2)))
+		return error__new("it is text in UTF-16; save it as UTF-8");
+	return error__new("it is %s; " HOW_TO_RECORD,
+			  size ? "not a bpfprof recording, a perf.data file or folded text"
+			       : "empty");
+}
+
+/* Puts in place of a stream that cannot go back a temporary file, with `start` and the rest of it.
+ */
+static struct error *spool(FILE **in, const char *start, size_t size)
+{
+	OWNED(fclose) FILE *copy = tmpfile();
+	char block[64 * KIB];
+
+	while (copy && size && fwrite(start, size, 1, copy))
+		size = fread((void *)(start = block), 1, sizeof(block), *in);
+	if (!copy || size || fflush(copy))
+		return error__new("cannot keep it in " P_tmpdir ": %m; save it to a file first");
+	if (ferror(*in))
+		return read_failure();
+	fclose(*in);
+	*in = TAKE(copy);
+	return NULL;
+}
+
+static struct error *read_recording(int fd, struct profile *profile, bool wants_times,
+				    struct damage *damage)
 {
 	CLEANUP(vec__free) byte_vec bytes = { 0 };
 
-	/* Look before reading on: it may be huge, or never end. */
-	vec__reserve(&bytes, 4 * KIB);
-	ssize_t size = read(fd, bytes.at, bytes.cap);
-	if (size < 0)
+	if (lseek(fd, 0, SEEK_SET) || !file__read_all(fd, &bytes))
 		return read_failure();
-	if (!recording__recognise(bytes.at, size))
-		return error__new("it is %s; " HOW_TO_RECORD,
-				  size ? "not a bpfprof recording" : "empty");
+	return recording__read(cursor__over(bytes.at, bytes.len), profile, wants_times, damage);
+}
 
-	bytes.len = size;
-	if (!file__read_all(fd, &bytes))
+static struct error *read_stream(FILE **in, struct profile *profile,
+				 const struct input_options *options, struct damage *damage)
+{
+	char start[START_SIZE];
+	struct stat status;
+
+	if (!*in || fstat(fileno(*in), &status))
 		return read_failure();
-	return recording__read(cursor__over(bytes.at, bytes.len), profile,
-			       options->wishes.time_step, damage);
+	if (S_ISDIR(status.st_mode))
+		return perf_data__read(fileno(*in), profile, options, damage);
+
+	/* Look before reading on: it may be huge, or never end. */
+	size_t size = fread(start, 1, sizeof(start), *in);
+	enum format format = format_of(start, size);
+	if (format == FORMAT_NONE)
+		return ferror(*in) ? read_failure() : unknown_format(start, size);
+	if (!S_ISREG(status.st_mode))
+		TRY(spool(in, start, size));
+	rewind(*in);
+
+	if (format == FORMAT_RECORDING)
+		return read_recording(fileno(*in), profile, options->wishes.time_step, damage);
+	if (format == FORMAT_PERF_DATA)
+		return perf_data__read(fileno(*in), profile, options, damage);
+	return folded__read(*in, profile);
 }
 
 struct error *input__read(const char *path, struct profile *profile,
 			  const struct input_options *options, struct damage *damage)
 {
 	bool standard = !strcmp(path, "-");
-	CLEANUP(fd__close) int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	OWNED(fclose) FILE *in = standard ? fdopen(dup(STDIN_FILENO), "r") : fopen(path, "re");
 
-	return error__wrap(fd < 0 ? read_failure() : read_descriptor(fd, profile, options, damage),
-			   "cannot read %s", standard ? "standard input" : path);
+	*damage = (struct damage){ 0 };
+	return error__wrap(read_stream(&in, profile, options, damage), "cannot read %s",
+			   standard ? "standard input" : path);
 }

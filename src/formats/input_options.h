@@ -22,4 +22,11 @@ struct damage {
 	size_t bytes, chunks;
 	/* It has no proper end: its writer was killed or is still at work, or the file was cut. */
 	bool unfinished;
+	/* The binaries whose names are from copies. The texts are the profile's. */
+	path_vec copies;
 };
+
+static inline void damage__free(struct damage *damage)
+{
+	vec__free(&damage->copies);
+}

@@ -7,7 +7,6 @@
 #include "formats/chunk.h"
 
 #define MAX_FIELDS 9
-#define MAX_EVENTS 1024
 
 struct reader {
 	struct profile *profile;
@@ -46,7 +45,7 @@ static event_id reader__event(struct reader *reader, string_id name)
 {
 	event_id event = table__intern(&reader->profile->events, { .name = name });
 
-	if (event >= MAX_EVENTS)
+	if (event >= PROFILE_MAX_EVENTS)
 		reader->fault = "it has more than 1,024 events";
 	vec__extend_to(&reader->ledgers, event + (size_t)1);
 	vec__extend_to(&reader->samples, event + (size_t)1);

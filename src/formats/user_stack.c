@@ -24,8 +24,8 @@ void trail__count(struct trail trail, struct profile *profile, event_id event, u
 	stack_id outermost = trail.stack;
 
 	ledger->counts[LEDGER_RECORDED] += samples;
-	ledger->counts[LEDGER_ENDS + trail.end] += samples;
-	if (trail.end == WALK_COMPLETE)
+	ledger->counts[trail.end ? LEDGER_ENDS + trail.end : LEDGER_UNCHECKED] += samples;
+	if (!trail.end || trail.end == WALK_COMPLETE)
 		return;
 	while (stacks[stacks[outermost].parent].frame != FRAME_INCOMPLETE)
 		outermost = stacks[outermost].parent;
@@ -100,8 +100,7 @@ static struct trail user_stack__callers(const struct user_stack *stack, struct r
 	}
 
 	struct trail trail = trail__root(resolver->profile, cut ?: stack->end);
-	while (depth--)
-		trail.stack = profile__stack(resolver->profile, trail.stack, frames[depth]);
+	trail.stack = profile__stack_of(resolver->profile, trail.stack, frames, depth);
 	return trail;
 }
 

@@ -6,6 +6,7 @@
 /* A stack in the making, from the root inwards. */
 struct trail {
 	stack_id stack;
+	/* WALK_GOES_ON if there is no telling whether it is whole. */
 	enum walk_end end;
 };
 

@@ -10,6 +10,8 @@
 #include "profile/ledger.h"
 
 #define UNKNOWN_NAME "[unknown]"
+#define INCOMPLETE_NAME "[incomplete]"
+#define PROFILE_MAX_EVENTS 1024
 /* No source gives a deeper stack. */
 #define PROFILE_MAX_DEPTH 4096
 /* With inlined functions. Past this, further callers come without theirs. */
@@ -92,7 +94,17 @@ struct frame {
 };
 
 struct stack {
+	stack_id parent;
+	frame_id frame;
+};
+
+/*
+ * A new stack mostly brings a run of new frames, each the parent of the next. Those are found by
+ * looking just after their parents, and only the first of a run is in a hash table, as a fork.
+ */
+struct stack_fork {
 	KEY(stack_id parent; frame_id frame;)
+	stack_id stack;
 };
 
 /* Start times tell apart the tasks that have had one id. `name` is the last that was seen. */
@@ -184,7 +196,8 @@ struct profile {
 	TABLE(struct binary) binaries;
 	TABLE(struct symbol) symbols;
 	TABLE(struct frame) frames;
-	TABLE(struct stack) stacks;
+	VEC(struct stack) stacks;
+	TABLE(struct stack_fork) forks;
 	TABLE(struct process) processes;
 	TABLE(struct thread) threads;
 	TABLE(struct context) contexts;
@@ -246,9 +259,13 @@ static inline frame_id profile__innermost(const struct profile *profile, frame_i
 	return frame;
 }
 
+/* The stack of `count` more frames, innermost first, inside `parent`. */
+stack_id profile__stack_of(struct profile *profile, stack_id parent, const frame_id *frames,
+			   size_t count);
+
 static inline stack_id profile__stack(struct profile *profile, stack_id parent, frame_id frame)
 {
-	return table__intern(&profile->stacks, { .parent = parent, .frame = frame });
+	return profile__stack_of(profile, parent, &frame, 1);
 }
 
 void profile__add_fact(struct profile *profile, const char *name, const char *value);

@@ -33,7 +33,7 @@ struct file_id {
 
 struct change {
 	enum change_kind kind;
-	u32 pid, tid, parent_pid;
+	u32 pid, tid, parent_pid, parent_tid;
 	u64 time;
 	const char *text;
 	u64 start, size, offset;

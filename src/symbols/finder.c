@@ -1,11 +1,13 @@
 #include "symbols/finder.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 
 #define CHANGED "it has changed since the profile was taken"
+#define REBUILT CHANGED ", and has another build id"
 
 struct finder {
 	const char *root;
@@ -57,14 +59,21 @@ static bool is_build_id(const char *actual, const char *wanted)
 	       !wanted[length + strspn(wanted + length, "0")];
 }
 
-/* Why an object that is loaded is not the one that is wanted; or NULL. */
+/* Why an object is not the one that is wanted; or NULL. */
 static const char *finder__objection(const struct finder *finder, const struct object *object,
 				     const struct wanted_binary *wanted)
 {
+	OWNED(image__close) struct image *image = image__open(dup(object->fd));
+	bool vdso = !strcmp(object->path, OBJECT_VDSO);
+
+	if (!image)
+		return "it is not an ELF file";
 	if (*wanted->build_id)
-		return is_build_id(object->image->build_id, wanted->build_id) ? NULL : CHANGED;
+		return is_build_id(image->build_id, wanted->build_id) ? NULL
+		       : vdso					      ? "it is another kernel's"
+								      : REBUILT;
 	/* The user vouches for what is there. */
-	if (*finder->root)
+	if (*finder->root && !vdso)
 		return NULL;
 	if (wanted->stamp)
 		return object->stamp == wanted->stamp ? NULL : CHANGED;
@@ -72,7 +81,7 @@ static const char *finder__objection(const struct finder *finder, const struct o
 	    !(wanted->file.inode && file__has_id(object->fd, &object->status, wanted->file)))
 		return "the profile has no build id for it, and is from another machine; "
 		       "name a folder of that machine's files with --symfs";
-	if (!strcmp(object->path, OBJECT_VDSO))
+	if (vdso)
 		return NULL;
 	if (wanted->file.inode && !file__has_id(object->fd, &object->status, wanted->file))
 		return CHANGED;
@@ -98,15 +107,14 @@ static struct object *finder__check(const struct finder *finder, struct object *
 {
 	object->root = finder->root;
 
-	const char *problem =
-		object__load(object) ? finder__objection(finder, object, wanted) : object->problem;
+	const char *problem = object->problem ?: finder__objection(finder, object, wanted);
 	if (!problem)
 		return object;
 	object__put(object);
 	return object__new(wanted->path, -1, problem);
 }
 
-struct object *finder__open(const struct finder *finder, const struct wanted_binary *wanted)
+struct object *finder__find(const struct finder *finder, const struct wanted_binary *wanted)
 {
 	const char *path = wanted->path;
 	bool vdso = !strcmp(path, OBJECT_VDSO);
@@ -126,5 +134,14 @@ struct object *finder__open(const struct finder *finder, const struct wanted_bin
 			      object_from(path, finder__open_cached(finder, wanted->build_id,
 								    vdso ? "vdso" : "elf")),
 			      wanted);
+	kept->is_copy = !vdso;
 	return kept->problem ? TAKE(there) : TAKE(kept);
+}
+
+struct object *finder__open(const struct finder *finder, const struct wanted_binary *wanted)
+{
+	struct object *object = finder__find(finder, wanted);
+
+	object__load(object);
+	return object;
 }

@@ -27,7 +27,9 @@ struct finder;
 __must_check struct error *finder__new(const char *root, struct finder **finder);
 void finder__free(struct finder *finder);
 
-/* An object that is loaded, or else has a `problem`. The caller holds the one reference. */
+/* An object that is the right one, or else has a `problem`. The caller holds the one reference. */
+struct object *finder__find(const struct finder *finder, const struct wanted_binary *wanted);
+/* The same, and loaded. */
 struct object *finder__open(const struct finder *finder, const struct wanted_binary *wanted);
 /* The folder that stands for /; empty if that is / itself. */
 const char *finder__root(const struct finder *finder);

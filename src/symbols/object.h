@@ -24,6 +24,9 @@ struct object {
 	u64 stamp;
 	/* Anonymous memory has no offsets of its own, so addresses stand for them. */
 	bool anonymous;
+	/* The file at `path` is another now, or gone, and this is read from a copy that perf kept.
+	 */
+	bool is_copy;
 	/* Why its functions have no names, or NULL. */
 	const char *problem;
 

@@ -74,6 +74,8 @@ static void spaces__fork(struct spaces *spaces, const struct change *fork)
 	child->changed = parent && parent->changed != UINT64_MAX ? 0 : UINT64_MAX;
 	if (!parent)
 		return;
+	child->version = parent->version;
+	child->version_since = parent->version_since;
 	child->cmdline = parent->cmdline ? alloc__string(parent->cmdline) : NULL;
 	vec__for_each(mapping, &parent->mappings)
 		vec__push(&child->mappings, mapping__share(*mapping));
@@ -118,8 +120,10 @@ void spaces__apply(struct spaces *spaces, const struct change *change)
 	} else if (change->kind == CHANGE_EXEC) {
 		spaces__begin(spaces, change->pid, change->time);
 	} else if (change->kind == CHANGE_MAP) {
-		space__map(space ?: spaces__begin_unsure(spaces, change->pid, change->time),
-			   change);
+		space = space ?: spaces__begin_unsure(spaces, change->pid, change->time);
+		space->version = ++spaces->last_version;
+		space->version_since = change->time;
+		space__map(space, change);
 	} else if (change->kind == CHANGE_ARGUMENTS && space) {
 		free(space->cmdline);
 		space->cmdline = alloc__string(change->text);

@@ -23,6 +23,9 @@ struct space {
 	u64 since;
 	/* When its mappings last changed; for ever, once they cannot be trusted or are over. */
 	u64 changed;
+	/* Spaces with one version have the same mappings. It has had this one since then. */
+	u32 version;
+	u64 version_since;
 	/* Its leader has exited by then; zero if it has not. */
 	u64 exited;
 	/* NULL if it is not known. */
@@ -43,6 +46,7 @@ struct pid_space {
 /* All zeroes is an empty one. */
 struct spaces {
 	TABLE(struct pid_space) pids;
+	u32 last_version;
 };
 
 void spaces__free(struct spaces *spaces);

@@ -1,0 +1,185 @@
+#include "formats/perf/kernel.h"
+
+#include <fcntl.h>
+#include <sys/utsname.h>
+
+#include "base/file.h"
+
+#define OWN_SYMBOLS "/proc/kallsyms"
+#define NAME_A_LIST "name its /proc/kallsyms with --kallsyms"
+/* Ranges that have had one address, one after the other, are looked through this far. */
+#define MAX_REUSES 256
+
+void perf_kernel__free(struct perf_kernel *kernel)
+{
+	vec__free(&kernel->ranges);
+	kallsyms__free(kernel->symbols);
+}
+
+/* As the kernel has it: /lib/modules/.../snd-pcm.ko.xz is [snd_pcm]. */
+static const char *module_name(struct profile *profile, const char *path)
+{
+	const char *file = basename(path);
+	OWNED(free) char *name = alloc__format("[%.*s]", (int)strcspn(file, "."), file);
+
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	return *path == '[' ? path : profile__text(profile, profile__string(profile, name));
+}
+
+static void perf_kernel__add_range(struct perf_kernel *kernel, struct kernel_range range)
+{
+	size_t at = vec__partition_point(other, &kernel->ranges, other->start <= range.start);
+
+	vec__splice(&kernel->ranges, at, 0, &range, 1);
+}
+
+static struct kernel_range *perf_kernel__range(const struct perf_kernel *kernel, u64 address,
+					       u64 time)
+{
+	size_t at = vec__partition_point(range, &kernel->ranges, range->start <= address);
+
+	for (size_t tries = MIN(at, MAX_REUSES); tries; tries--) {
+		struct kernel_range *range = &kernel->ranges.at[--at];
+
+		if (address < range->end && range->since <= time && time < range->until)
+			return range;
+	}
+	return NULL;
+}
+
+void perf_kernel__apply(struct perf_kernel *kernel, const struct change *change,
+			const char *build_id)
+{
+	u64 end = change->start + MIN(change->size, UINT64_MAX - change->start);
+	struct kernel_range range = { change->start, end, change->time, UINT64_MAX }, *gone;
+	const char *text = change->text;
+
+	kernel->changed = change->time;
+	if (change->kind == CHANGE_KERNEL_CODE_REMOVED) {
+		if ((gone = perf_kernel__range(kernel, change->start, change->time)) &&
+		    gone->function)
+			gone->until = change->time;
+	} else if (change->kind == CHANGE_KERNEL_CODE_ADDED) {
+		range.binary = range.function = text;
+		perf_kernel__add_range(kernel, range);
+	} else if (!strncmp(text, KERNEL_BINARY, strlen(KERNEL_BINARY))) {
+		kernel->start = change->start;
+		kernel->end = end;
+		kernel->anchor = text + strlen(KERNEL_BINARY);
+		kernel->anchor_address = change->offset;
+		kernel->build_id = build_id;
+	} else if (*text == '[' || *text == '/') {
+		range.binary = module_name(kernel->resolver->profile, text);
+		perf_kernel__add_range(kernel, range);
+	}
+}
+
+/* A file that was cut has lost its word on which kernel it is of, but still has where that lay. */
+static bool perf_kernel__lies_as_ours(const struct perf_kernel *kernel)
+{
+	return kernel->anchor &&
+	       kallsyms__address(kernel->symbols, kernel->anchor) == kernel->anchor_address &&
+	       kallsyms__address(kernel->symbols, "_etext") == kernel->end;
+}
+
+/* Returns why there are none, or NULL. */
+static const char *perf_kernel__find_symbols(struct perf_kernel *kernel)
+{
+	const struct perf_header *header = kernel->header;
+	const char *release = profile__text(header->profile, header->release);
+	const char *build_id = kernel->build_id && *kernel->build_id
+				       ? kernel->build_id
+				       : perf_header__build_id(header, KERNEL_BINARY);
+	OWNED(free) char *running = kernel__build_id();
+	struct utsname system;
+
+	if (kernel->options->kallsyms) {
+		kernel->symbols =
+			kallsyms__read(open(kernel->options->kallsyms, O_RDONLY | O_CLOEXEC));
+		return kernel->symbols ? NULL : "the file that --kallsyms names has no addresses";
+	}
+
+	uname(&system);
+
+	bool unsure = !*build_id && !*release && header->tells_machine;
+	bool ours = *build_id  ? !strcmp(build_id, running)
+		    : *release ? !strcmp(release, system.release)
+			       : kernel->local;
+	if (ours || unsure)
+		kernel->symbols = kallsyms__read(file__open_regular(OWN_SYMBOLS));
+	if (kernel->symbols && unsure && !perf_kernel__lies_as_ours(kernel))
+		kallsyms__free(TAKE(kernel->symbols));
+	if (!kernel->symbols)
+		kernel->symbols = kallsyms__read(
+			finder__open_cached(kernel->options->finder, build_id, "kallsyms"));
+	if (kernel->symbols)
+		return NULL;
+	return ours ? OWN_SYMBOLS " hides its addresses; run as root"
+		    : "it is not the kernel that is running; " NAME_A_LIST;
+}
+
+static void perf_kernel__load_symbols(struct perf_kernel *kernel)
+{
+	struct profile *profile = kernel->resolver->profile;
+	const char *problem = perf_kernel__find_symbols(kernel);
+	u64 anchor = kernel->symbols && kernel->anchor
+			     ? kallsyms__address(kernel->symbols, kernel->anchor)
+			     : 0;
+
+	kernel->looked_for_symbols = true;
+	/* Each boot puts the kernel in another place. */
+	if (anchor && kernel->anchor_address)
+		kernel->shift = anchor - kernel->anchor_address;
+	if (problem) {
+		string_id path = profile__string(profile, KERNEL_BINARY);
+
+		profile__binary(profile,
+				(struct binary){ .path = path,
+						 .problem = profile__string(profile, problem),
+						 .kernel = true });
+	}
+}
+
+/* Modules move too, and each by itself, so one has names only if the list has it where it was. */
+static struct kernel_place perf_kernel__in_module(const struct perf_kernel *kernel,
+						  const struct kernel_range *module, u64 address)
+{
+	struct kernel_place place = { .binary = module->binary };
+
+	if (!kernel->symbols)
+		return place;
+
+	struct kernel_place first = kallsyms__find(kernel->symbols, module->start);
+	struct kernel_place found = kallsyms__find(kernel->symbols, address);
+	return !first.into && !strcmp(first.binary, module->binary) &&
+			       !strcmp(found.binary, module->binary)
+		       ? found
+		       : place;
+}
+
+frame_id perf_kernel__frame(struct perf_kernel *kernel, u64 address, u64 time)
+{
+	const struct kernel_range *range = perf_kernel__range(kernel, address, time);
+	struct kernel_place place = { .binary = KERNEL_BINARY };
+
+	if (range && range->function)
+		return resolver__kernel_frame(kernel->resolver,
+					      (struct kernel_place){ range->binary, range->function,
+								     address - range->start,
+								     range->end - range->start });
+	if (!kernel->looked_for_symbols)
+		perf_kernel__load_symbols(kernel);
+	if (range)
+		return resolver__kernel_frame(kernel->resolver,
+					      perf_kernel__in_module(kernel, range, address));
+	if (kernel->symbols)
+		place = kallsyms__find(kernel->symbols, address + kernel->shift);
+	/* That is something of the list's time, and not of the file's. */
+	if (strcmp(place.binary, KERNEL_BINARY))
+		place = (struct kernel_place){ .binary = KERNEL_BINARY };
+	if (!place.function && kernel->end > kernel->start &&
+	    (address < kernel->start || address >= kernel->end))
+		return FRAME_UNKNOWN;
+	return resolver__kernel_frame(kernel->resolver, place);
+}

@@ -1,0 +1,191 @@
+#include "formats/perf/machine.h"
+
+#include <linux/perf_event.h>
+#include <sys/utsname.h>
+
+#define GUEST_KERNEL_BINARY "[guest.kernel.kallsyms]"
+/* Sets the kernel's versions apart from those of spaces. */
+#define KERNEL_VERSIONS (1U << 31)
+
+void perf_machine__free(struct perf_machine *machine)
+{
+	vec__free(&machine->changes);
+	perf_tasks__free(&machine->tasks);
+	resolver__free(&machine->resolver);
+	spaces__free(&machine->spaces);
+	vec__for_each(known, &machine->objects)
+		object__put(known->object);
+	table__free(&machine->objects);
+	perf_kernel__free(&machine->kernel);
+	free(machine->cache);
+}
+
+void perf_machine__note(struct perf_machine *machine, const struct perf_record *record)
+{
+	struct profile *profile = machine->header->profile;
+	struct perf_change kept = { record->change, .number = machine->changes.len,
+				    .misc = record->misc };
+
+	if (record->change.kind == CHANGE_EXIT)
+		return;
+	if (kept.change.text)
+		kept.change.text =
+			profile__text(profile, profile__string(profile, kept.change.text));
+	if (record->build_id.at) {
+		OWNED(free)
+		char *text = build_id__text(record->build_id.at, cursor__left(&record->build_id));
+
+		kept.build_id = profile__string(profile, text);
+	}
+	vec__push(&machine->changes, kept);
+}
+
+static int compare_changes(const void *left, const void *right, void *context __unused_arg)
+{
+	const struct perf_change *a = left, *b = right;
+
+	return COMPARE(a->change.time, b->change.time) ?: COMPARE(a->number, b->number);
+}
+
+/* A file that does not say may be from here, unless its perf is older than any kernel that we run
+ * on. */
+static bool is_from_this_machine(const struct perf_header *header)
+{
+	struct utsname system;
+
+	uname(&system);
+	if (!header->tells_machine)
+		return header->events.at[0].attr.size >= PERF_ATTR_SIZE_VER5;
+	return !strcmp(profile__text(header->profile, header->hostname), system.nodename) &&
+	       !strcmp(profile__text(header->profile, header->release), system.release);
+}
+
+void perf_machine__start(struct perf_machine *machine)
+{
+	machine->tasks.profile = machine->resolver.profile = machine->header->profile;
+	machine->kernel =
+		(struct perf_kernel){ machine->header, machine->options, &machine->resolver,
+				      is_from_this_machine(machine->header) };
+	machine->kernel_version = KERNEL_VERSIONS;
+	machine->cache = alloc__zeroed(PERF_CACHED_FRAMES, sizeof(*machine->cache));
+
+	vec__sort(&machine->changes, compare_changes, NULL);
+	vec__for_each(kept, &machine->changes)
+		perf_tasks__apply(&machine->tasks, &kept->change);
+	perf_tasks__settle(&machine->tasks);
+}
+
+static bool is_anonymous(const char *path)
+{
+	static const char *const starts[] = { "//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
+					      "[heap]", "[stack",    "[anon" };
+
+	array__for_each(start, starts) {
+		if (!strncmp(path, *start, strlen(*start)))
+			return true;
+	}
+	return false;
+}
+
+static struct object *perf_machine__open(const struct perf_machine *machine,
+					 const struct perf_change *map)
+{
+	const struct perf_header *header = machine->header;
+	const char *path = map->change.text;
+	struct wanted_binary wanted = {
+		.path = path,
+		.build_id = map->build_id ? profile__text(header->profile, map->build_id)
+					  : perf_header__build_id(header, path),
+		.file = header->tells_machine ? map->change.file : (struct file_id){ 0 },
+		.local = machine->kernel.local,
+		.before = machine->written,
+	};
+
+	/* That of a 32-bit process is not ours. */
+	if (*path == '/' || (!strcmp(path, OBJECT_VDSO) && map->change.start > UINT32_MAX))
+		return finder__find(machine->options->finder, &wanted);
+	return object__new(path, -1, NULL);
+}
+
+static struct object *perf_machine__object(struct perf_machine *machine,
+					   const struct perf_change *map)
+{
+	struct profile *profile = machine->header->profile;
+	OWNED(free)
+	char *jit =
+		is_anonymous(map->change.text) ? alloc__format("[JIT] tid %d", (int)map->change.pid)
+					       : NULL;
+	struct perf_object wanted = { .path = profile__string(profile, jit ?: map->change.text) };
+
+	if (!jit) {
+		wanted.build_id = map->build_id;
+		wanted.file = map->change.file;
+		wanted.file.device = *map->change.text != '/' && map->change.start > UINT32_MAX;
+	}
+
+	struct perf_object *known = table__entry(&machine->objects, wanted);
+	if (!known->object) {
+		known->object = jit ? object__new(jit, -1, NULL) : perf_machine__open(machine, map);
+		known->object->anonymous = jit;
+	}
+	return known->object;
+}
+
+static void perf_machine__apply(struct perf_machine *machine, const struct perf_change *kept)
+{
+	u16 mode = kept->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	struct change change = kept->change;
+
+	if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
+		return;
+	if (change.kind == CHANGE_KERNEL_CODE_ADDED || change.kind == CHANGE_KERNEL_CODE_REMOVED ||
+	    (change.kind == CHANGE_MAP && mode == PERF_RECORD_MISC_KERNEL)) {
+		perf_kernel__apply(&machine->kernel, &change,
+				   profile__text(machine->header->profile, kept->build_id));
+		machine->kernel_version++;
+		return;
+	}
+	/* Until exec returns, the saved registers are the old program's. So its mappings stay. */
+	if (change.kind == CHANGE_EXEC)
+		return;
+	/* perf makes up a fork for each task that is there before it, and then lists its mappings.
+	 */
+	if (change.kind == CHANGE_FORK && kept->misc & PERF_RECORD_MISC_FORK_EXEC)
+		return;
+	if (change.kind == CHANGE_MAP)
+		change.object = perf_machine__object(machine, kept);
+	spaces__apply(&machine->spaces, &change);
+}
+
+void perf_machine__advance(struct perf_machine *machine, u64 time)
+{
+	while (machine->applied < machine->changes.len &&
+	       machine->changes.at[machine->applied].change.time <= time)
+		perf_machine__apply(machine, &machine->changes.at[machine->applied++]);
+}
+
+struct perf_side perf_machine__side(const struct perf_machine *machine, u16 cpu_mode, u32 pid,
+				    u64 time)
+{
+	struct perf_side side = { cpu_mode, .time = time };
+
+	if (cpu_mode == PERF_RECORD_MISC_KERNEL && machine->kernel.changed <= time)
+		side.version = machine->kernel_version;
+	if (cpu_mode == PERF_RECORD_MISC_USER)
+		side.space = spaces__find(&machine->spaces, pid, time);
+	if (side.space && side.space->version_since <= time)
+		side.version = side.space->version;
+	return side;
+}
+
+frame_id perf_machine__find_frame(struct perf_machine *machine, const struct perf_side *side,
+				  u64 address)
+{
+	if (side->cpu_mode == PERF_RECORD_MISC_KERNEL)
+		return perf_kernel__frame(&machine->kernel, address, side->time);
+	if (side->cpu_mode == PERF_RECORD_MISC_GUEST_KERNEL)
+		return resolver__kernel_frame(
+			&machine->resolver, (struct kernel_place){ .binary = GUEST_KERNEL_BINARY });
+	return resolver__user_frame(&machine->resolver,
+				    space__find(side->space, address, side->time), address);
+}

@@ -1,0 +1,121 @@
+#include "formats/perf/stacks.h"
+
+#include <linux/perf_event.h>
+
+/* Leaves room for our own walk, its leaf, and the root of a stack that is cut. */
+#define MAX_CHAIN (PROFILE_MAX_DEPTH - WALK_MAX_FRAMES - 2)
+
+static u16 mode_of_context(u64 context)
+{
+	switch (context) {
+	case PERF_CONTEXT_KERNEL:
+		return PERF_RECORD_MISC_KERNEL;
+	case PERF_CONTEXT_USER:
+		return PERF_RECORD_MISC_USER;
+	case PERF_CONTEXT_GUEST_KERNEL:
+		return PERF_RECORD_MISC_GUEST_KERNEL;
+	default:
+		return PERF_RECORD_MISC_CPUMODE_UNKNOWN;
+	}
+}
+
+static void perf_stacks__push(struct perf_stacks *stacks, const struct perf_side *side, u64 address)
+{
+	if (stacks->count < MAX_CHAIN)
+		stacks->frames[stacks->count++] =
+			perf_machine__frame(stacks->machine, side, address);
+}
+
+/*
+ * Adds the callers in a chain. On each side, the first address is where the thread was stopped, and
+ * the others are return addresses. `user_limit` is how many to take of the user's.
+ */
+static void perf_stacks__add_chain(struct perf_stacks *stacks, const struct perf_sample *sample,
+				   struct perf_side side, size_t user_limit)
+{
+	struct cursor in = sample->chain;
+	size_t on_side = 0, taken = 0;
+
+	while (cursor__left(&in)) {
+		u64 address = cursor__u64(&in);
+
+		if (address >= PERF_CONTEXT_MAX) {
+			if (mode_of_context(address) != side.cpu_mode)
+				side = perf_machine__side(stacks->machine, mode_of_context(address),
+							  sample->pid, side.time);
+			on_side = 0;
+			continue;
+		}
+
+		/* We have the leaf already. A precise event's chain starts a little past it. */
+		bool is_leaf = !taken++ && side.cpu_mode == sample->cpu_mode &&
+			       (address == sample->ip || sample->attr->precision);
+		if (!is_leaf && (on_side < user_limit || side.cpu_mode != PERF_RECORD_MISC_USER))
+			perf_stacks__push(stacks, &side, address - (on_side > 0));
+		on_side++;
+	}
+}
+
+static void perf_stacks__add_branch_chain(struct perf_stacks *stacks,
+					  const struct perf_sample *sample, u64 time)
+{
+	struct perf_side side =
+		perf_machine__side(stacks->machine, PERF_RECORD_MISC_USER, sample->pid, time);
+	struct cursor in = sample->branches;
+	struct perf_branch call;
+
+	while (perf_sample__next_branch(&in, &call))
+		perf_stacks__push(stacks, &side, call.from);
+}
+
+/* The kernel stops at its limit, which the markers of contexts do not count toward. */
+static bool chain_is_cut(const struct perf_sample *sample)
+{
+	struct cursor in = sample->chain;
+	size_t limit = MIN(sample->attr->max_stack, MAX_CHAIN), count = 0;
+
+	if (cursor__left(&in) / sizeof(u64) < limit)
+		return false;
+	while (cursor__left(&in))
+		count += cursor__u64(&in) < PERF_CONTEXT_MAX;
+	return count == limit || count >= MAX_CHAIN;
+}
+
+struct trail perf_stacks__trail(struct perf_stacks *stacks, const struct perf_sample *sample,
+				u64 time)
+{
+	struct perf_machine *machine = stacks->machine;
+	struct profile *profile = machine->resolver.profile;
+	struct perf_side side = perf_machine__side(machine, sample->cpu_mode, sample->pid, time);
+	bool walked = stacks->can_walk && perf_sample__can_be_walked(sample);
+	bool by_branches =
+		perf_attr__has_branch_chain(sample->attr) && cursor__left(&sample->branches);
+	struct trail trail = { STACK_NONE, WALK_GOES_ON };
+
+	stacks->count = 0;
+	if (!walked || sample->cpu_mode != PERF_RECORD_MISC_USER)
+		perf_stacks__push(stacks, &side, sample->ip);
+	if (machine->options->wishes.stacks) {
+		perf_stacks__add_chain(stacks, sample, side,
+				       walked	     ? 0
+				       : by_branches ? 1
+						     : SIZE_MAX);
+		if (by_branches && !walked)
+			perf_stacks__add_branch_chain(stacks, sample, time);
+	}
+
+	if (!by_branches && chain_is_cut(sample))
+		trail = trail__root(profile, WALK_KERNEL_CUT);
+	else if (walked)
+		trail = copy_walker__trail(&stacks->walker, sample,
+					   spaces__find(&machine->spaces, sample->pid, time), time,
+					   &machine->resolver);
+	else if (stacks->can_walk && sample->attr->sample_type & PERF_SAMPLE_STACK_USER &&
+		 !sample->register_abi)
+		/* A kernel thread. */
+		trail.end = WALK_COMPLETE;
+	if (!stacks->count && trail.end == WALK_KERNEL_CUT)
+		perf_stacks__push(stacks, &side, sample->ip);
+	trail.stack = profile__stack_of(profile, trail.stack, stacks->frames, stacks->count);
+	return trail;
+}

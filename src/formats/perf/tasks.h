@@ -1,0 +1,36 @@
+/* What each thread of a perf.data file was called, and when. */
+#pragma once
+
+#include "profile/profile.h"
+#include "symbols/change.h"
+
+/* A thread under one name. */
+struct era {
+	u64 since;
+	/* When the thread was forked; zero if it was there before. */
+	u64 start;
+	/* Its name then and in the end; empty if it never got one. */
+	string_id comm, last_comm;
+	/* Once it has had a sample. */
+	context_id context;
+};
+
+struct perf_task {
+	KEY(u32 tid;)
+	VEC(struct era) eras;
+};
+
+/* Set `profile`, and leave the rest zero. */
+struct perf_tasks {
+	struct profile *profile;
+	TABLE(struct perf_task) tasks;
+	/* The one that was asked about last, plus one. */
+	u32 last;
+};
+
+void perf_tasks__free(struct perf_tasks *tasks);
+
+/* All changes come first, in order; then perf_tasks__settle; then the questions. */
+void perf_tasks__apply(struct perf_tasks *tasks, const struct change *change);
+void perf_tasks__settle(struct perf_tasks *tasks);
+context_id perf_tasks__context(struct perf_tasks *tasks, u32 pid, u32 tid, u64 time);

@@ -1,0 +1,97 @@
+#include "symbols/kallsyms.h"
+
+#include "base/file.h"
+#include "elf/image.h"
+
+/* The last function of a list, or of a module, is taken to be no longer than this. */
+#define LAST_SIZE 4096
+
+struct kernel_symbol {
+	u64 address;
+	/* Both point into the text. The module is in brackets, or NULL. */
+	const char *name, *module;
+	bool is_code;
+};
+
+struct kallsyms {
+	byte_vec text;
+	VEC(struct kernel_symbol) symbols;
+};
+
+static void kallsyms__add_line(struct kallsyms *kallsyms, char *line)
+{
+	char *rest;
+	u64 address = strtoull(line, &rest, 16);
+	const char *type = strtok_r(rest, " \t\r", &rest), *name = strtok_r(NULL, " \t\r", &rest);
+
+	/* Those with a $ only mark where code and data take turns. */
+	if (address && name && *name != '$')
+		vec__push(&kallsyms->symbols,
+			  { address, name, strtok_r(NULL, " \t\r", &rest), strchr("TtWw", *type) });
+}
+
+/* Aliases stay in the order of the list. */
+static int compare_symbols(const void *left, const void *right, void *context __unused_arg)
+{
+	const struct kernel_symbol *a = left, *b = right;
+
+	return COMPARE(a->address, b->address) ?: COMPARE(a->name, b->name);
+}
+
+struct kallsyms *kallsyms__read(int fd)
+{
+	struct kallsyms *kallsyms = alloc__zeroed(1, sizeof(*kallsyms));
+	bool read = fd >= 0 && file__read_all(fd, &kallsyms->text);
+
+	fd__close(&fd);
+	for (char *rest = read ? (char *)kallsyms->text.at : NULL; rest;)
+		kallsyms__add_line(kallsyms, strsep(&rest, "\n"));
+	vec__sort(&kallsyms->symbols, compare_symbols, NULL);
+	if (!kallsyms->symbols.len)
+		kallsyms__free(TAKE(kallsyms));
+	return kallsyms;
+}
+
+void kallsyms__free(struct kallsyms *kallsyms)
+{
+	if (!kallsyms)
+		return;
+	vec__free(&kallsyms->text);
+	vec__free(&kallsyms->symbols);
+	free(kallsyms);
+}
+
+u64 kallsyms__address(const struct kallsyms *kallsyms, const char *name)
+{
+	vec__for_each(symbol, &kallsyms->symbols) {
+		if (!symbol->module && !strcmp(symbol->name, name))
+			return symbol->address;
+	}
+	return 0;
+}
+
+/* Of aliases, it is the last that perf shows. */
+struct kernel_place kallsyms__find(const struct kallsyms *kallsyms, u64 address)
+{
+	size_t next = vec__partition_point(symbol, &kallsyms->symbols, symbol->address <= address);
+
+	if (!next)
+		return (struct kernel_place){ .binary = KERNEL_BINARY };
+
+	const struct kernel_symbol *symbol = &kallsyms->symbols.at[next - 1];
+	bool is_last = next == kallsyms->symbols.len ||
+		       strcmp(symbol[1].module ?: "", symbol->module ?: "");
+	u64 size = is_last ? LAST_SIZE : symbol[1].address - symbol->address;
+	if (!symbol->is_code || address - symbol->address >= size)
+		return (struct kernel_place){ .binary = KERNEL_BINARY };
+	return (struct kernel_place){ symbol->module ?: KERNEL_BINARY, symbol->name,
+				      address - symbol->address, size };
+}
+
+char *kernel__build_id(void)
+{
+	size_t size = 0;
+	OWNED(free) char *notes = file__read(&size, "/sys/kernel/notes");
+
+	return build_id__in_notes(cursor__over(notes, size)) ?: alloc__string("");
+}

@@ -1,0 +1,18 @@
+/* A list of the kernel's symbols, in the format of /proc/kallsyms. */
+#pragma once
+
+#include "symbols/kernel.h"
+
+struct kallsyms;
+
+/* Takes over `fd`. NULL if it cannot be read, or has no addresses, as when those are hidden. */
+struct kallsyms *kallsyms__read(int fd);
+void kallsyms__free(struct kallsyms *kallsyms);
+
+/* Zero if the kernel itself has no such symbol. */
+u64 kallsyms__address(const struct kallsyms *kallsyms, const char *name);
+/* The texts last as long as the list. */
+struct kernel_place kallsyms__find(const struct kallsyms *kallsyms, u64 address);
+
+/* Of the running kernel, in hexadecimal, for the caller to free; empty if it is not known. */
+char *kernel__build_id(void);
