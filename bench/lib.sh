@@ -94,7 +94,7 @@ compare_handlers() {
 million_samples() {
 	local file=$BUILD/bench/million.perf.data
 	[[ $file -nt $BUILD/bench/maze ]] ||
-		perf record -q -N --no-bpf-event -e cpu-clock -c 50000 -g -m 2048 -o "$file" \
-			-- "$BUILD/bench/maze" 50 >&2
+		perf record -q -N --no-bpf-event -e cpu-clock -c 40000 -g -m 8192 -o "$file" \
+			-- "$BUILD/bench/maze" 41 >&2
 	echo "$file"
 }

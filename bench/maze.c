@@ -1,11 +1,11 @@
-/* usage: maze SECONDS. Wanders through 512 functions, each of which calls one of eight others. */
+/* usage: maze SECONDS. Wanders through 512 functions, each of which calls one of four others. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <time.h>
 
 #define ROOMS 512
-#define DOORS 8
-#define DEPTH 22
+#define DOORS 4
+#define DEPTH 28
 
 typedef uint64_t room_fn(uint64_t dice, int depth);
 static room_fn *const rooms[ROOMS];

@@ -24,7 +24,7 @@ static void index__grow(struct index *index)
 
 void index__add(struct index *index, u32 hash, u32 id)
 {
-	if (id >= index->size / 4 * 3)
+	if (index->count++ >= index->size / 4 * 3)
 		index__grow(index);
 	index__place(index, (struct index_slot){ hash, id + 1 });
 }

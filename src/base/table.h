@@ -35,7 +35,7 @@ struct index_slot {
 
 struct index {
 	struct index_slot *slots;
-	size_t size;
+	size_t size, count;
 };
 
 #define TABLE(type)                 \
@@ -45,8 +45,14 @@ struct index {
 		struct index index; \
 	}
 
-/* Files `id`, which is the number of ids already there, under `hash`. */
+/* Files `id` under `hash`. */
 void index__add(struct index *index, u32 hash, u32 id);
+
+static inline void index__prefetch(const struct index *index, u32 hash)
+{
+	if (index->size)
+		__builtin_prefetch(&index->slots[hash & (index->size - 1)]);
+}
 
 /* The next id filed under `hash`, or TABLE_NONE. `*probe` starts at zero. */
 static __always_inline u32 index__next(const struct index *index, u32 hash, u32 *probe)
@@ -75,6 +81,10 @@ static __always_inline u32 index__find(const struct index *index, const void *en
 #define table__lookup_(table, entry, hash)                                                      \
 	index__find(&(table)->index, (table)->at, sizeof(entry), &(entry), sizeof((entry).key), \
 		    hash)
+
+/* For a big table, a little before this entry is looked for. */
+#define table__prefetch(table, entry) \
+	index__prefetch(&(table)->index, XXH3_64bits(entry, sizeof((entry)->key)))
 
 /* The entry with the key of the given one, or NULL. */
 #define table__find(table, ...)                                          \

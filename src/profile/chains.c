@@ -4,10 +4,11 @@
  */
 #include "profile/chains.h"
 
-/* One member's chain, as a range of `symbols`. */
+/* What is left of one member's chain: so many of `symbols`, from there in the view's direction. */
 struct path {
-	size_t at, end;
+	size_t at;
 	struct count count;
+	u32 left;
 	/* The next path of the same branch, plus one. */
 	u32 next;
 };
@@ -18,7 +19,11 @@ struct branch {
 };
 
 struct chain_work {
-	VEC(symbol_id) symbols;
+	/* The stacks that have been unwound: each is its depth, and then its symbols from the leaf.
+	 */
+	u32_vec symbols;
+	/* With children, a row is in many entries, so those are kept. By row: where, plus one. */
+	size_t *stack_of;
 	VEC(struct path) paths;
 	/* The branches still to open, the next one last. */
 	VEC(struct branch) pending;
@@ -30,6 +35,8 @@ void chains__init(struct chains *chains, const struct hist *hist)
 {
 	*chains = (struct chains){ .hist = hist, .work = alloc__zeroed(1, sizeof(*chains->work)) };
 	chains->work->child_of = alloc__zeroed(hist->profile->symbols.len, sizeof(u32));
+	if (hist->view->children && hist->view->chain_style != CHAINS_NONE)
+		chains->work->stack_of = alloc__zeroed(hist->profile->rows.len, sizeof(size_t));
 }
 
 void chains__free(struct chains *chains)
@@ -39,6 +46,7 @@ void chains__free(struct chains *chains)
 	vec__free(&chains->work->paths);
 	vec__free(&chains->work->pending);
 	free(chains->work->child_of);
+	free(chains->work->stack_of);
 	free(chains->work);
 }
 
@@ -50,31 +58,62 @@ double chains__share(const struct chains *chains, const struct chain_node *node)
 		       of_parent ? node->parent_period : chains->hist->whole.period);
 }
 
+/* Where a row's stack is among the symbols. */
+static size_t chains__unwind(struct chains *chains, u32 row)
+{
+	const struct profile *profile = chains->hist->profile;
+	struct chain_work *work = chains->work;
+	size_t start = work->symbols.len;
+	frame_id frames[PROFILE_MAX_FRAMES];
+
+	if (work->stack_of && work->stack_of[row])
+		return work->stack_of[row] - 1;
+	if (work->stack_of)
+		work->stack_of[row] = start + 1;
+
+	size_t count = profile__unwind(profile, profile->rows.at[row].stack,
+				       chains->hist->view->filter.scope, frames);
+	vec__reserve(&work->symbols, count + 1);
+	work->symbols.at[work->symbols.len++] = count;
+	for (size_t i = 0; i < count; i++)
+		work->symbols.at[work->symbols.len++] = profile->frames.at[frames[i]].symbol;
+	return start;
+}
+
 /*
  * A row's own samples bring their whole stack. Those that it has as a caller bring the part that
  * starts at the row: its callers, or in the other order, its callees.
  */
 static void chains__add_path(struct chains *chains, const struct member *member)
 {
-	const struct profile *profile = chains->hist->profile;
-	const struct view *view = chains->hist->view;
-	const struct row *row = &profile->rows.at[member->row];
 	struct chain_work *work = chains->work;
-	bool inwards = view->chain_order == CHAIN_CALLER_FIRST;
-	frame_id frames[PROFILE_MAX_FRAMES];
-	size_t first = inwards ? 0 : member->innermost;
-	struct stack_scope scope = view->filter.scope;
+	size_t start = chains__unwind(chains, member->row);
+	struct path path = { .count = chains->hist->profile->rows.at[member->row].count,
+			     .next = work->paths.len };
 
-	if (inwards && !member->self)
-		scope.max_frames = member->outermost + 1;
+	if (chains->hist->view->chain_order == CHAIN_CALLER_FIRST) {
+		path.left = member->self ? work->symbols.at[start] : member->outermost + 1U;
+		path.at = start + path.left;
+	} else {
+		path.left = work->symbols.at[start] - member->innermost;
+		path.at = start + 1 + member->innermost;
+	}
+	__builtin_prefetch(&work->symbols.at[path.at]);
+	vec__push(&work->paths, path);
+}
 
-	size_t end = profile__unwind(profile, row->stack, scope, frames);
-	vec__push(&work->paths, { work->symbols.len, work->symbols.len + end - first, row->count,
-				  .next = work->paths.len });
-	vec__reserve(&work->symbols, end - first);
-	for (size_t i = first; i < end; i++)
-		work->symbols.at[work->symbols.len++] =
-			profile->frames.at[frames[inwards ? end - 1 - i : i]].symbol;
+/* Asks for what chains__add_path will need, in two steps. */
+static void chains__prefetch(const struct chains *chains, u32 far_row, u32 near_row)
+{
+	const struct profile *profile = chains->hist->profile;
+	const size_t *stack_of = chains->work->stack_of;
+
+	__builtin_prefetch(&profile->rows.at[far_row].stack);
+	__builtin_prefetch(&profile->rows.at[far_row].count.period);
+	if (stack_of)
+		__builtin_prefetch(&stack_of[far_row]);
+	if (!stack_of || !stack_of[near_row])
+		profile__prefetch_leaf(profile, near_row);
 }
 
 /* Lightest first, since the last is opened first. */
@@ -92,18 +131,20 @@ static struct count chains__deal(struct chains *chains, u32 paths, u32 depth, u6
 {
 	struct chain_work *work = chains->work;
 	size_t first = work->pending.len, kept = first;
+	ssize_t step = chains->hist->view->chain_order == CHAIN_CALLER_FIRST ? -1 : 1;
 	struct count ending = { 0 };
 
 	for (u32 id = paths, next; id; id = next) {
 		struct path *path = &work->paths.at[id - 1];
 
 		next = path->next;
-		if (path->at == path->end) {
+		if (!path->left--) {
 			count__add(&ending, path->count);
 			continue;
 		}
 
-		symbol_id symbol = work->symbols.at[path->at++];
+		symbol_id symbol = work->symbols.at[path->at];
+		path->at += step;
 		if (!work->child_of[symbol]) {
 			vec__push(&work->pending,
 				  { { symbol, depth, .parent_period = period }, 0 });
@@ -139,17 +180,16 @@ void chains__merge(struct chains *chains, entry_id leaf)
 					  .parent_period = entry->total.period };
 	struct chain_work *work = chains->work;
 
-	chains->nodes.len = work->symbols.len = work->paths.len = 0;
+	chains->nodes.len = work->paths.len = 0;
+	if (!work->stack_of)
+		work->symbols.len = 0;
 	if (chains__share(chains, &whole) < hist->view->chain_limit)
 		return;
 	vec__for_each(member, &entry->members) {
 		const struct member *last = &vec__last(&entry->members);
 
-		__builtin_prefetch(
-			&hist->profile->rows
-				 .at[member[MIN(2 * PREFETCH_DISTANCE, last - member)].row]);
-		profile__prefetch_leaf(hist->profile,
-				       member[MIN(PREFETCH_DISTANCE, last - member)].row);
+		chains__prefetch(chains, member[MIN(2 * PREFETCH_DISTANCE, last - member)].row,
+				 member[MIN(PREFETCH_DISTANCE, last - member)].row);
 		chains__add_path(chains, member);
 	}
 

@@ -34,7 +34,7 @@ void profile__free(struct profile *profile)
 	table__free(&profile->symbols);
 	table__free(&profile->frames);
 	vec__free(&profile->stacks);
-	table__free(&profile->forks);
+	free(profile->forks.slots);
 	table__free(&profile->processes);
 	table__free(&profile->threads);
 	table__free(&profile->contexts);
@@ -91,34 +91,6 @@ symbol_id profile__symbol(struct profile *profile, binary_id binary, string_id n
 event_id profile__event(struct profile *profile, const char *name)
 {
 	return table__intern(&profile->events, { .name = profile__string(profile, name) });
-}
-
-stack_id profile__stack_of(struct profile *profile, stack_id stack, const frame_id *frames,
-			   size_t count)
-{
-	const struct stack *stacks = profile->stacks.at;
-	const stack_id next = profile->stacks.len;
-
-	for (; count && stack + 1 < next; count--) {
-		frame_id frame = frames[count - 1];
-
-		if (stacks[stack + 1].parent == stack && stacks[stack + 1].frame == frame) {
-			stack++;
-			continue;
-		}
-
-		stack_id child = table__entry(&profile->forks,
-					      { .parent = stack, .frame = frame, .stack = next })
-					 ->stack;
-		if (child == next)
-			break;
-		stack = child;
-	}
-	vec__reserve(&profile->stacks, count);
-	for (stack_id id = next; count; stack = id++)
-		profile->stacks.at[id] = (struct stack){ stack, frames[--count] };
-	profile->stacks.len = MAX(next, stack + 1);
-	return stack;
 }
 
 void profile__add_row(struct profile *profile, struct row row)

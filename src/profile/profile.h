@@ -98,15 +98,6 @@ struct stack {
 	frame_id frame;
 };
 
-/*
- * A new stack mostly brings a run of new frames, each the parent of the next. Those are found by
- * looking just after their parents, and only the first of a run is in a hash table, as a fork.
- */
-struct stack_fork {
-	KEY(stack_id parent; frame_id frame;)
-	stack_id stack;
-};
-
 /* Start times tell apart the tasks that have had one id. `name` is the last that was seen. */
 struct process {
 	KEY(u64 start; u32 pid; u32 zero;)
@@ -197,7 +188,7 @@ struct profile {
 	TABLE(struct symbol) symbols;
 	TABLE(struct frame) frames;
 	VEC(struct stack) stacks;
-	TABLE(struct stack_fork) forks;
+	struct index forks;
 	TABLE(struct process) processes;
 	TABLE(struct thread) threads;
 	TABLE(struct context) contexts;
@@ -262,6 +253,17 @@ static inline frame_id profile__innermost(const struct profile *profile, frame_i
 /* The stack of `count` more frames, innermost first, inside `parent`. */
 stack_id profile__stack_of(struct profile *profile, stack_id parent, const frame_id *frames,
 			   size_t count);
+
+struct stack_request {
+	/* The parent; and in the end, the result. */
+	stack_id stack;
+	u32 count;
+	const frame_id *frames;
+};
+
+/* The same for up to STACK_BATCH stacks at once, which is quicker. */
+#define STACK_BATCH 32
+void profile__stacks_of(struct profile *profile, struct stack_request *requests, size_t count);
 
 static inline stack_id profile__stack(struct profile *profile, stack_id parent, frame_id frame)
 {

@@ -25,8 +25,7 @@ TEST(what_is_not_known_is_said)
 {
 	PROFILE profile = INVENT({ 1, "[incomplete] > app+0x10 > [unknown]" }, { 2, "" });
 
-	assert_text(render__folded(profile, ""),
-		    "app;[incomplete];app+0x10;[unknown] 1\napp;[unknown] 2\n");
+	assert_text(render__folded(profile, ""), "app 2\napp;[incomplete];app+0x10;[unknown] 1\n");
 }
 
 TEST(filters_apply)

@@ -5,6 +5,7 @@
 void perf_counter__free(struct perf_counter *counter)
 {
 	copy_walker__free(&counter->stacks.walker);
+	vec__free(&counter->stacks.frames);
 	vec__free(&counter->events);
 	table__free(&counter->readings);
 	free(counter);
@@ -91,16 +92,46 @@ static void add_branches(struct perf_machine *machine, const struct perf_sample 
 	}
 }
 
-static void add_row(struct perf_machine *machine, const struct perf_sample *sample, struct row row,
-		    struct trail trail, u64 order)
+void perf_counter__flush(struct perf_counter *counter)
 {
-	struct profile *profile = machine->header->profile;
-	struct event *event = &profile->events.at[row.event];
+	struct profile *profile = counter->stacks.machine->header->profile;
+	struct stack_request requests[STACK_BATCH];
+	struct waiting_row *rows = counter->rows;
 
-	profile__add_row(profile, row);
-	event->ledger.counts[LEDGER_RUNS]++;
-	trail__count(trail, profile, row.event, 1, &event->ledger);
-	if (event->fields & SAMPLE_BRANCHES && machine->options->wishes.branches)
+	for (size_t i = 0; i < counter->waiting; i++)
+		requests[i] =
+			(struct stack_request){ rows[i].trail.stack, rows[i].frames,
+						counter->stacks.frames.at + rows[i].first_frame };
+	profile__stacks_of(profile, requests, counter->waiting);
+	for (size_t i = 0; i < counter->waiting; i++) {
+		rows[i].trail.stack = rows[i].row.stack = requests[i].stack;
+		table__prefetch(&profile->rows, &rows[i].row);
+	}
+	for (size_t i = 0; i < counter->waiting; i++) {
+		struct ledger *ledger = &profile->events.at[rows[i].row.event].ledger;
+
+		profile__add_row(profile, rows[i].row);
+		ledger->counts[LEDGER_RUNS]++;
+		trail__count(rows[i].trail, profile, rows[i].row.event, 1, ledger);
+	}
+	counter->waiting = counter->stacks.frames.len = 0;
+}
+
+static void perf_counter__add_row(struct perf_counter *counter, const struct perf_sample *sample,
+				  struct row row, u64 order)
+{
+	struct perf_machine *machine = counter->stacks.machine;
+	struct waiting_row *waiting = &counter->rows[counter->waiting++];
+
+	vec__reserve(&counter->stacks.frames, 1);
+	waiting->row = row;
+	waiting->first_frame = counter->stacks.frames.len;
+	waiting->trail = perf_stacks__add(&counter->stacks, sample, order);
+	waiting->frames = counter->stacks.frames.len - waiting->first_frame;
+	if (counter->waiting == STACK_BATCH)
+		perf_counter__flush(counter);
+	if (cursor__left(&sample->branches) && machine->options->wishes.branches &&
+	    !perf_attr__has_branch_chain(sample->attr))
 		add_branches(machine, sample, row, order);
 }
 
@@ -110,12 +141,7 @@ void perf_counter__add(struct perf_counter *counter, const struct perf_sample *s
 	struct perf_machine *machine = counter->stacks.machine;
 	struct cursor counts = sample->counts;
 	struct perf_count count;
-
-	perf_machine__advance(machine, order);
-
-	struct trail trail = perf_stacks__trail(&counter->stacks, sample, order);
-	struct row row = { .stack = trail.stack,
-			   .context = perf_tasks__context(&machine->tasks, sample->pid, sample->tid,
+	struct row row = { .context = perf_tasks__context(&machine->tasks, sample->pid, sample->tid,
 							  order),
 			   .slot = perf_counter__slot(counter, sample),
 			   .detail = detail_of(machine, sample),
@@ -123,8 +149,10 @@ void perf_counter__add(struct perf_counter *counter, const struct perf_sample *s
 			   .event = counter->events.at[event],
 			   .mode = mode_of(sample),
 			   .count = { 1, sample->period } };
+
+	perf_machine__advance(machine, order);
 	if (!cursor__left(&counts) || !(sample->attr->read_format & PERF_FORMAT_ID)) {
-		add_row(machine, sample, row, trail, order);
+		perf_counter__add_row(counter, sample, row, order);
 		return;
 	}
 
@@ -141,6 +169,6 @@ void perf_counter__add(struct perf_counter *counter, const struct perf_sample *s
 		    !row.count.period)
 			continue;
 		row.event = counter->events.at[member];
-		add_row(machine, sample, row, trail, order);
+		perf_counter__add_row(counter, sample, row, order);
 	}
 }

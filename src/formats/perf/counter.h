@@ -15,6 +15,14 @@ struct perf_counter {
 	/* By the file's event: the profile's, or TABLE_NONE. */
 	u32_vec events;
 	TABLE(struct perf_reading) readings;
+	/* The rows that wait for their stacks. */
+	size_t waiting;
+	struct waiting_row {
+		struct row row;
+		struct trail trail;
+		/* Among those of `stacks`. */
+		size_t first_frame, frames;
+	} rows[STACK_BATCH];
 	/* The times of the first sample and the last. */
 	u64 first, last;
 };
@@ -25,3 +33,5 @@ DEFINE_OWNED(struct perf_counter, perf_counter__free)
 /* `event` is the file's. `order` is the sample's place among the changes. */
 void perf_counter__add(struct perf_counter *counter, const struct perf_sample *sample, u32 event,
 		       u64 order);
+/* Samples may wait to be counted until this is called. */
+void perf_counter__flush(struct perf_counter *counter);

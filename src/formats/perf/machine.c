@@ -112,9 +112,9 @@ static struct object *perf_machine__object(struct perf_machine *machine,
 {
 	struct profile *profile = machine->header->profile;
 	OWNED(free)
-	char *jit =
-		is_anonymous(map->change.text) ? alloc__format("[JIT] tid %d", (int)map->change.pid)
-					       : NULL;
+	char *jit = is_anonymous(map->change.text)
+			    ? alloc__format("[JIT] tid %d", (int)map->change.pid)
+			    : NULL;
 	struct perf_object wanted = { .path = profile__string(profile, jit ?: map->change.text) };
 
 	if (!jit) {

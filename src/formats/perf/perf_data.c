@@ -309,6 +309,7 @@ struct error *perf_data__read(int fd, struct profile *profile, const struct inpu
 	file__raise_limit();
 	perf_machine__start(&reader.machine);
 	TRY(reader__pass(&reader, count_sample));
+	perf_counter__flush(reader.counter);
 	reader__finish(&reader);
 	return NULL;
 }

@@ -2,7 +2,7 @@
 
 #include <linux/perf_event.h>
 
-/* Leaves room for our own walk, its leaf, and the root of a stack that is cut. */
+/* Leaves room for our own walk or the branches, the leaf, and the root of a stack that is cut. */
 #define MAX_CHAIN (PROFILE_MAX_DEPTH - WALK_MAX_FRAMES - 2)
 
 static u16 mode_of_context(u64 context)
@@ -19,11 +19,10 @@ static u16 mode_of_context(u64 context)
 	}
 }
 
-static void perf_stacks__push(struct perf_stacks *stacks, const struct perf_side *side, u64 address)
+static inline void perf_stacks__push(struct perf_stacks *stacks, const struct perf_side *side,
+				     u64 address)
 {
-	if (stacks->count < MAX_CHAIN)
-		stacks->frames[stacks->count++] =
-			perf_machine__frame(stacks->machine, side, address);
+	vec__push(&stacks->frames, perf_machine__frame(stacks->machine, side, address));
 }
 
 /*
@@ -36,7 +35,7 @@ static void perf_stacks__add_chain(struct perf_stacks *stacks, const struct perf
 	struct cursor in = sample->chain;
 	size_t on_side = 0, taken = 0;
 
-	while (cursor__left(&in)) {
+	while (cursor__left(&in) && taken < MAX_CHAIN) {
 		u64 address = cursor__u64(&in);
 
 		if (address >= PERF_CONTEXT_MAX) {
@@ -64,7 +63,8 @@ static void perf_stacks__add_branch_chain(struct perf_stacks *stacks,
 	struct cursor in = sample->branches;
 	struct perf_branch call;
 
-	while (perf_sample__next_branch(&in, &call))
+	for (size_t taken = 0; taken < WALK_MAX_FRAMES && perf_sample__next_branch(&in, &call);
+	     taken++)
 		perf_stacks__push(stacks, &side, call.from);
 }
 
@@ -81,8 +81,8 @@ static bool chain_is_cut(const struct perf_sample *sample)
 	return count == limit || count >= MAX_CHAIN;
 }
 
-struct trail perf_stacks__trail(struct perf_stacks *stacks, const struct perf_sample *sample,
-				u64 time)
+struct trail perf_stacks__add(struct perf_stacks *stacks, const struct perf_sample *sample,
+			      u64 time)
 {
 	struct perf_machine *machine = stacks->machine;
 	struct profile *profile = machine->resolver.profile;
@@ -90,10 +90,10 @@ struct trail perf_stacks__trail(struct perf_stacks *stacks, const struct perf_sa
 	bool walked = stacks->can_walk && perf_sample__can_be_walked(sample);
 	bool by_branches =
 		perf_attr__has_branch_chain(sample->attr) && cursor__left(&sample->branches);
-	struct trail trail = { STACK_NONE, WALK_GOES_ON };
 
-	stacks->count = 0;
-	if (!walked || sample->cpu_mode != PERF_RECORD_MISC_USER)
+	bool cut = !by_branches && chain_is_cut(sample);
+
+	if (!walked || cut || sample->cpu_mode != PERF_RECORD_MISC_USER)
 		perf_stacks__push(stacks, &side, sample->ip);
 	if (machine->options->wishes.stacks) {
 		perf_stacks__add_chain(stacks, sample, side,
@@ -104,18 +104,15 @@ struct trail perf_stacks__trail(struct perf_stacks *stacks, const struct perf_sa
 			perf_stacks__add_branch_chain(stacks, sample, time);
 	}
 
-	if (!by_branches && chain_is_cut(sample))
-		trail = trail__root(profile, WALK_KERNEL_CUT);
-	else if (walked)
-		trail = copy_walker__trail(&stacks->walker, sample,
-					   spaces__find(&machine->spaces, sample->pid, time), time,
-					   &machine->resolver);
-	else if (stacks->can_walk && sample->attr->sample_type & PERF_SAMPLE_STACK_USER &&
-		 !sample->register_abi)
-		/* A kernel thread. */
-		trail.end = WALK_COMPLETE;
-	if (!stacks->count && trail.end == WALK_KERNEL_CUT)
-		perf_stacks__push(stacks, &side, sample->ip);
-	trail.stack = profile__stack_of(profile, trail.stack, stacks->frames, stacks->count);
-	return trail;
+	if (cut)
+		return trail__root(profile, WALK_KERNEL_CUT);
+	if (walked)
+		return copy_walker__trail(&stacks->walker, sample,
+					  spaces__find(&machine->spaces, sample->pid, time), time,
+					  &machine->resolver);
+
+	/* A kernel thread has no registers to walk from, and needs none. */
+	bool whole = stacks->can_walk && sample->attr->sample_type & PERF_SAMPLE_STACK_USER &&
+		     !sample->register_abi;
+	return (struct trail){ STACK_NONE, whole ? WALK_COMPLETE : WALK_GOES_ON };
 }

@@ -10,11 +10,13 @@ struct perf_stacks {
 	/* Copies of stacks are from an architecture that we can walk. */
 	bool can_walk;
 	struct copy_walker walker;
-	/* Of the sample in hand, innermost first. */
-	frame_id frames[PROFILE_MAX_DEPTH];
-	size_t count;
+	/* Those of the samples so far, each innermost first; for the caller to empty. */
+	VEC(frame_id) frames;
 };
 
-/* The trail has no end if there is no telling whether the stack is whole. */
-struct trail perf_stacks__trail(struct perf_stacks *stacks, const struct perf_sample *sample,
-				u64 time);
+/*
+ * Appends the frames of a sample, and returns the trail that they go on from. That has no end if
+ * there is no telling whether the stack is whole.
+ */
+struct trail perf_stacks__add(struct perf_stacks *stacks, const struct perf_sample *sample,
+			      u64 time);
