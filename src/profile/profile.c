@@ -11,11 +11,12 @@ struct profile *profile__new(void)
 	string_id unknown = profile__string(profile, UNKNOWN_NAME);
 	profile__binary(profile, (struct binary){ .path = unknown });
 	profile__symbol(profile, BINARY_UNKNOWN, unknown, 0, true);
-	profile__symbol(profile, BINARY_UNKNOWN, profile__string(profile, "[incomplete]"), 0, true);
+	profile__symbol(profile, BINARY_UNKNOWN, profile__string(profile, INCOMPLETE_NAME), 0,
+			true);
 	table__intern(&profile->frames, { .offset = 0, .symbol = SYMBOL_UNKNOWN });
 	table__intern(&profile->frames, { .offset = 1, .symbol = SYMBOL_INCOMPLETE });
 	/* These keys are ones that nothing real has. */
-	table__intern(&profile->stacks, { .parent = TABLE_NONE });
+	vec__push(&profile->stacks, { .parent = TABLE_NONE });
 	table__intern(&profile->processes, { .pid = UINT32_MAX, .name = unknown });
 	table__intern(&profile->threads, { .tid = UINT32_MAX, .name = unknown });
 	table__intern(&profile->contexts, { .comm = unknown, .cmdline = unknown });
@@ -32,7 +33,8 @@ void profile__free(struct profile *profile)
 	table__free(&profile->binaries);
 	table__free(&profile->symbols);
 	table__free(&profile->frames);
-	table__free(&profile->stacks);
+	vec__free(&profile->stacks);
+	free(profile->forks.slots);
 	table__free(&profile->processes);
 	table__free(&profile->threads);
 	table__free(&profile->contexts);
