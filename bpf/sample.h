@@ -87,9 +87,8 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 	}
 
 	place.seat->end = WALK_COMPLETE;
-	stack = shard__at(shard, end, ABI_WORDS(*stack) + WALK_MAX_FRAMES);
-	if (stack && task__has_user_side(task)) {
-		user_stack(stack, place.seat, place.seat_number, task);
+	if (user_stack(place.seat_number, place.shard_number, end) &&
+	    (stack = shard__at(shard, end, ABI_WORDS(*stack)))) {
 		/* A precise event's address names the leaf; the walk starts from the registers. */
 		sample->user_ip = sample->user_ip ?: arch__place(task__registers(task));
 		row->user_stack = end;

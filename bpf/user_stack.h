@@ -121,14 +121,23 @@ static long user_steps(__u32 unused, struct user_job *job)
 	return 0;
 }
 
-/* The id of the stack includes its address space, so userspace translates each record only once. */
-static __always_inline void user_stack(struct abi_stack *stack, struct abi_seat *seat, __u32 number,
-				       struct task_struct *task)
+/*
+ * Builds the record at `position`, if the task has a user side. Its id includes the address
+ * space, so userspace translates each record only once.
+ */
+__noinline int user_stack(__u32 seat_number, __u32 shard_number, __u32 position)
 {
-	/* The sampled address is not part of the record: it lands on the header, which comes last.
-	 */
-	struct user_job job = { seat, stack->callers - 1, number };
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct abi_seat *seat = seat__get(seat_number);
+	struct abi_shard *shard = shard__get(shard_number);
+	struct abi_stack *stack =
+		shard ? shard__at(shard, position, ABI_WORDS(*stack) + WALK_MAX_FRAMES) : NULL;
 
+	if (!seat || !stack || !task__has_user_side(task))
+		return 0;
+
+	/* The sampled address is not part of the record: it lands on the header, which is last. */
+	struct user_job job = { seat, stack->callers - 1, seat_number };
 	seat->hash = seat->space = task__space(task);
 	seat->space_position = 0;
 	walk__start(&seat->walk, task__registers(task), task->mm->start_stack);
@@ -136,4 +145,5 @@ static __always_inline void user_stack(struct abi_stack *stack, struct abi_seat 
 
 	__u32 frames = seat->walk.at.frames;
 	stack__seal(stack, seat->hash, frames ? frames - 1 : 0, seat->end);
+	return 1;
 }
