@@ -60,13 +60,17 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 	struct abi_detail *detail;
 	struct abi_stack *stack;
 
-	row->samples = 1;
-	row->period = hit->period;
-	row->event = hit->event;
-	/* A guest is interrupted, but passes no tracepoints. */
-	row->guest = hit->kind != HIT_TRACEPOINT && task->flags & PF_VCPU;
-	sample->thread_start = task->start_time;
-	sample->process_start = task->group_leader->start_time;
+	*row = (struct abi_row){
+		.samples = 1,
+		.period = hit->period,
+		.event = hit->event,
+		/* A guest is interrupted, but passes no tracepoints. */
+		.guest = hit->kind != HIT_TRACEPOINT && task->flags & PF_VCPU,
+		.sample = { .pid = hit->pid,
+			    .tid = hit->tid,
+			    .thread_start = task->start_time,
+			    .process_start = task->group_leader->start_time },
+	};
 	task__read_comm(task, sample->comm);
 
 	if (hit__has_detail(hit) && (detail = shard__at(shard, end, ABI_MAX_DETAIL_WORDS))) {
@@ -101,26 +105,40 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 	return end;
 }
 
-static __always_inline void sample__settle(const struct hit *hit, struct place place,
-					   struct abi_tally *tally, struct task_struct *task)
+/* Counts or spills the seat's row, whose records reach up to `end`. True if the log had room. */
+__noinline int settle_row(__u32 seat_number, __u32 shard_number, __u32 end, int must_stay)
 {
-	struct abi_row row = { .sample = { .pid = hit->pid, .tid = hit->tid } };
-	__u32 end = describe(hit, place, task, &row);
-	bool has_room = shard__has_room(place.shard), spilled = false;
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct abi_seat *seat = seat__get(seat_number);
+	struct abi_shard *shard = shard__get(shard_number);
+	struct abi_tally *tally = seat && shard ? shard__tally(shard, seat->row.event) : NULL;
 
-	/* Branches are counted only here, so their sample cannot go by the ring for want of room.
-	 */
-	if (has_room ? place.seat->end == WALK_MISSED : !hit__has_branches(hit)) {
-		row__complete(&row, task);
-		spilled = spill(place.shard, end, &row, place.seat, place.seat_number, task);
+	if (!tally)
+		return false;
+
+	bool has_room = shard__has_room(shard);
+	if (has_room ? seat->end == WALK_MISSED : !must_stay) {
+		row__complete(&seat->row, task);
+		if (spill(shard, end, seat, seat_number, task)) {
+			tally->spilled++;
+			return has_room;
+		}
 	}
 	/* With no room to spill it, a sample is still counted, with the frames that it has. */
-	if (spilled)
-		tally->spilled++;
-	else if (!has_room || !count(place.shard, place.shard_number, &row, task))
+	if (!has_room || !count(shard, shard_number, &seat->row, task))
 		tally->no_room++;
-	if (has_room && hit__has_branches(hit))
-		branches__count(hit, place, &row, task);
+	return has_room;
+}
+
+static __always_inline void sample__settle(const struct hit *hit, struct place place)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	__u32 end = describe(hit, place, task, &place.seat->row);
+	/* Branches are counted only in the log, so their sample cannot leave for want of room. */
+	bool branches = hit__has_branches(hit);
+
+	if (settle_row(place.seat_number, place.shard_number, end, branches) && branches)
+		branches__count(hit, place, &place.seat->row, task);
 }
 
 static __always_inline void sample__take(const struct hit *hit)
@@ -139,7 +157,7 @@ static __always_inline void sample__take(const struct hit *hit)
 	if (tally) {
 		tally->runs++;
 		if (hit->is_target)
-			sample__settle(hit, place, tally, bpf_get_current_task_btf());
+			sample__settle(hit, place);
 		else
 			tally->filtered++;
 	}

@@ -88,11 +88,11 @@ __noinline int spill_stack(__u32 number, __u64 sp, __u64 serial)
 	return 0;
 }
 
-/* `row` points at records that lie from the end of the log up to `end`. */
-static __always_inline bool spill(struct abi_shard *shard, __u32 end, const struct abi_row *row,
-				  const struct abi_seat *seat, __u32 number,
-				  struct task_struct *task)
+/* The seat's row points at records that lie from the end of the log up to `end`. */
+static __always_inline bool spill(struct abi_shard *shard, __u32 end, const struct abi_seat *seat,
+				  __u32 number, struct task_struct *task)
 {
+	const struct abi_row *row = &seat->row;
 	__u64 start = shard->used - ABI_LOG_START,
 	      words = end - start + ABI_WORDS(struct abi_spill);
 	struct abi_spill *spill = shard__at(shard, end, ABI_WORDS(*spill));
@@ -100,7 +100,8 @@ static __always_inline bool spill(struct abi_shard *shard, __u32 end, const stru
 
 	if (!spill || !message)
 		return false;
-	spill->row = *row;
+	/* A call is slower than a copy in line, but is verified sooner, and spills are rare. */
+	bpf_probe_read_kernel(&spill->row, sizeof(*row), row);
 	spill->row.head.kind = ABI_SPILL;
 	spill->row.kernel_stack -= row->kernel_stack ? start : 0;
 	spill->row.user_stack -= row->user_stack ? start : 0;
@@ -110,7 +111,7 @@ static __always_inline bool spill(struct abi_shard *shard, __u32 end, const stru
 	spill->cpu = bpf_get_smp_processor_id();
 	spill->seat = number;
 	spill->kernel_pid = task->tgid;
-	spill->state = seat->walk.at;
+	bpf_probe_read_kernel(&spill->state, sizeof(spill->state), &seat->walk.at);
 	if (row->user_stack && seat->end == WALK_MISSED)
 		spill_stack(number, spill->state.registers[ARCH_SP], spill->serial);
 

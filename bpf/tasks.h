@@ -36,14 +36,15 @@ static __always_inline int task__id(struct task_struct *task)
 		return task->pid;
 
 	struct pid *pid = BPF_CORE_READ(task, thread_pid);
-	void *numbers = (void *)pid + bpf_core_field_offset(struct pid, numbers);
+
 	__u32 depth = BPF_CORE_READ(pid, level);
 
 	for (__u32 level = 1; level <= MAX_NAMESPACE_DEPTH && level <= depth; level++) {
-		struct upid *upid = numbers + level * bpf_core_type_size(struct upid);
+		/* Not as a struct upid: each type that is named costs a search at start-up. */
+		struct pid *shifted = (void *)pid + level * bpf_core_field_size(pid->numbers[0]);
 
-		if (BPF_CORE_READ(upid, ns, ns.inum) == config.pid_namespace)
-			return BPF_CORE_READ(upid, nr);
+		if (BPF_CORE_READ(shifted, numbers[0].ns, ns.inum) == config.pid_namespace)
+			return BPF_CORE_READ(shifted, numbers[0].nr);
 	}
 	return -1;
 }

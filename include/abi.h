@@ -227,7 +227,8 @@ struct abi_seat {
 	__u64 gate;
 	/* In a CPU's first seat: tracepoints are sampled there, which no event's state decides. */
 	__u64 tracing;
-	/* The rest is the handler's own. Of the stack in hand: */
+	/* The rest is the handler's own. Of the sample in hand: */
+	struct abi_row row;
 	__u64 space, hash;
 	__u32 space_position, end;
 	struct walk walk;
