@@ -36,9 +36,9 @@ struct probe {
  */
 static size_t log_size(const struct probe_options *options)
 {
-	return MIB / 2 << (options->rate > 20000  ? 3
-			   : options->rate > 4000 ? 2
-						  : options->rate > 1000);
+	return MIB / 2 << (options->rate > 20000		     ? 3
+			   : options->rate > 4000 || options->bursts ? 2
+								     : options->rate > 1000);
 }
 
 static struct bpf_program *probe__handler(const struct probe *probe, enum probe_handler handler)
@@ -50,12 +50,12 @@ static struct bpf_program *probe__handler(const struct probe *probe, enum probe_
 					      : skeleton->progs.bpfprof_trace;
 }
 
-/* Until a new program's tables are loaded all its samples spill, and a tracepoint has very many. */
+/* Until a new program's tables are loaded all its samples spill, and a burst has very many. */
 static size_t spill_ring_size(const struct probe_options *options)
 {
 	if (options->cpus > 64)
 		return 64 * MIB;
-	if (options->uses[PROBE_TRACEPOINT])
+	if (options->bursts)
 		return 32 * MIB;
 	return options->cpus <= 4 ? 4 * MIB : 16 * MIB;
 }

@@ -23,6 +23,8 @@ struct probe_options {
 	u32 cpus;
 	/* Samples a second on each, as far as that is known. */
 	u64 rate;
+	/* Some event comes as fast as the program causes it. */
+	bool bursts;
 	/* Bytes for unwind tables, a power of two; or zero for the default. */
 	u64 table_memory;
 	/* Have the kernel time the handler. */

@@ -3,9 +3,6 @@
 #include "base/clock.h"
 #include "capture/procfs.h"
 
-/* What a tracepoint is taken for. It may be hit a million times a second, but on few stacks. */
-#define TRACEPOINT_RATE 5000
-
 /* Software events need no counter, so their group means nothing. Each kind of core has its own. */
 static const struct event_sampler *sampler__leader(const struct sampler *sampler,
 						   const struct event_spec *event)
@@ -31,8 +28,8 @@ struct error *sampler__open(struct sampler *sampler, event_vec *events,
 		TRY(event_sampler__open(&sampler->events.at[sampler->events.len++], event,
 					event - events->at, &targets->sampled_cpus, leader));
 		options.uses[event__handler(event)] = true;
-		options.rate = event__is_tracepoint(event) ? MAX(options.rate, TRACEPOINT_RATE)
-							   : options.rate + event__rate(event);
+		options.rate += event__rate(event);
+		options.bursts |= !event__rate(event);
 	}
 
 	options.config = targets->config;

@@ -133,6 +133,7 @@ assert_hits() {
 	refute_stacks '_\[k\]|left;.*right|right;.*left'
 	assert_json '.ledger | .complete_stacks + .incomplete_stacks.no_room == .recorded'
 	choose cpu-clock
+	assert_json '.ledger.lost.no_room == 0'
 	assert_stacks ';main;left;' 20
 	refute_stacks 'left;.*right|right;.*left|getppid;.*main'
 	choose irq_vectors:local_timer_entry

@@ -117,6 +117,7 @@ static void event__take_hardware_fields(struct event_spec *event, enum sample_fi
 		attributes->branch_sample_type =
 			attributes->branch_sample_type ?: branch_filter ?: PERF_SAMPLE_BRANCH_ANY;
 	}
+	/* mem-loads-aux only leads a group, and cannot be precise. */
 	if (fields & PRECISE_FIELDS && is_of_core && !event->least_precision &&
 	    !strstr(event->name, "mem-loads-aux")) {
 		attributes->precise_ip = EVENT_MAX_PRECISION;
