@@ -52,10 +52,12 @@ struct error *event_sampler__attach(struct event_sampler *sampler, struct probe 
 
 	sampler->probe = probe;
 	*probe__event(probe, sampler->number) = event__for_handlers(sampler->event, formats);
-	if (handler == PROBE_TRACEPOINT)
-		return error__wrap(
-			probe__attach(probe, handler, sampler->number, sampler->tracepoint),
-			"cannot sample %s", sampler->event->name);
+	if (handler == PROBE_TRACEPOINT) {
+		TRY(error__wrap(probe__attach(probe, handler, sampler->number, sampler->tracepoint),
+				"cannot sample %s", sampler->event->name));
+		/* The attachment holds it now. */
+		fd__close(&sampler->tracepoint);
+	}
 	vec__for_each(cpu, &sampler->cpus)
 		TRY(probe__attach(probe, handler, sampler->number, cpu->ring.fd));
 	return NULL;

@@ -118,6 +118,8 @@ static struct error *load_failure(const char *step)
 		return error__new(
 			"no permission to load BPF programs: it takes root, or CAP_BPF and "
 			"CAP_PERFMON; run bpfprof with sudo");
+	if (errno == EMFILE)
+		return error__new("cannot %s: %m; raise the limit with ulimit -n", step);
 	if (access("/sys/kernel/btf/vmlinux", R_OK))
 		return error__new(
 			"cannot read /sys/kernel/btf/vmlinux: %m; bpfprof needs /sys, and a "

@@ -28,6 +28,14 @@ struct error *tracefs__open(int *fd)
 	return NULL;
 }
 
+/* The kernel refuses the records of tracers, and the tracepoint that each wake-up would hit again.
+ */
+static bool can_be_sampled(const char *name)
+{
+	return strncmp(name, "ftrace:", strlen("ftrace:")) &&
+	       strcmp(name, "irq_vectors:irq_work_exit");
+}
+
 void tracefs__find(int fd, const char *systems, const char *events, string_vec *names)
 {
 	OWNED(free) char *pattern = alloc__format(EVENTS "%s/%s/id", fd, systems, events);
@@ -40,8 +48,7 @@ void tracefs__find(int fd, const char *systems, const char *events, string_vec *
 
 		*strrchr(name, '/') = '\0';
 		*strchr(name, '/') = ':';
-		/* Those are the records of tracers, which no program can be attached to. */
-		if (strncmp(name, "ftrace:", strlen("ftrace:")))
+		if (can_be_sampled(name))
 			vec__push(names, alloc__string(name));
 	}
 }
