@@ -35,6 +35,7 @@ refused() {
 	refused 2 "'sched:bananas'.*bpfprof list" bpfprof record -e cs,sched:bananas -- touch ran
 	refused 2 'sched:sched_switch:u would have no samples' bpfprof record -e sched:sched_switch:u
 	refused 2 'no frequency' bpfprof record -e sched:sched_switch/freq=9/ -- touch ran
+	refused 2 'too many; name at most 1024' bpfprof record -e '*:*' -- touch ran
 	refused 2 "-j: .*'twig'" bpfprof record -j twig -- touch ran
 	refused 2 "'cycles'.*cpu-clock" bpfprof report --event cycles
 }

@@ -175,9 +175,9 @@ static const struct event_spec *events__named(const event_vec *events, const cha
 static struct error *event_plan__choose(struct event_plan *plan, event_vec *parsed,
 					const u32_vec *cpus)
 {
-	if (parsed->len > MAX_EVENTS)
+	if (parsed->len > PROFILE_MAX_EVENTS)
 		return error__usage("%zu events are too many; name at most %d", parsed->len,
-				    MAX_EVENTS);
+				    PROFILE_MAX_EVENTS);
 	vec__for_each(event, parsed) {
 		const struct event_spec *twin = events__named(&plan->events, event->name);
 

@@ -3,8 +3,6 @@
 
 #include "capture/events/event.h"
 
-#define MAX_EVENTS 4096
-
 struct event_request {
 	/* In perf's spelling. With none, the fields decide. */
 	string_vec lists;
