@@ -28,7 +28,7 @@ LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -Isrc -isystem $(BUILD)/bpf
 # The kernel's logs are words that hold records of several types.
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread -fno-strict-aliasing -fstack-protector-strong \
 	$(SANITIZE) $(CFLAGS)
-LDLIBS := -lbpf -ldw -lelf -lz -llzma -lzstd -ljansson -liberty -lpfm -ltraceevent -lncursesw -ltinfo -lZydis
+LDLIBS := -lm -lbpf -ldw -lelf -lz -llzma -lzstd -ljansson -liberty -lpfm -ltraceevent -lncursesw -ltinfo -lZydis
 BPF_CFLAGS = -target bpf -mcpu=v3 -std=gnu17 -O2 -g -fno-strict-aliasing -Wall $(WERROR) \
 	-ffreestanding -Iinclude -Ivmlinux -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)
 
