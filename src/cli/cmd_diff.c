@@ -1,7 +1,85 @@
+#include "base/output.h"
 #include "cli/commands.h"
+#include "cli/diff_load.h"
+#include "cli/say.h"
+#include "ui/text/diff_json.h"
 
-struct error *cmd_diff(struct settings *settings __unused_arg, int *status __unused_arg)
+#define EXIT_REGRESSION 3
+#define MAX_REGRESSIONS_TOLD 10
+
+static struct error *print_diffs(const struct settings *settings, const diff_vec *diffs)
 {
-	return error__usage(
-		"there is no command 'diff'; to profile that program, put -- before it");
+	CLEANUP(output__close) struct output output = { 0 };
+
+	TRY(output__open(&output, "-", 0, false));
+	if (settings->json)
+		diff_json__print(output.stream, diffs);
+	vec__for_each(diff, diffs) {
+		if (!(*diff)->lines.len && !settings->quiet)
+			say("no rows of '%s' pass the filters and limits; names must match exactly",
+			    (*diff)->event);
+		if (settings->json)
+			continue;
+		if (diff != diffs->at)
+			fputc('\n', output.stream);
+		diff_table__print(pen__for(output.stream), *diff, settings->diff.columns,
+				  &settings->table);
+	}
+	return output__publish(&output);
+}
+
+static char *row_name(const struct diff *diff, diff_row_id id)
+{
+	if (id == DIFF_TOTAL)
+		return alloc__string("the total");
+
+	char *name = alloc__string(diff__text(diff, id, 0));
+	for (size_t level = 1; level <= diff->rows.at[id].level; level++) {
+		OWNED(free) char *before = name;
+
+		name = alloc__format("%s %s", before, diff__text(diff, id, level));
+	}
+	return name;
+}
+
+/* Looks at every row, shown or not. `*count` runs on from diff to diff. */
+static void tell_regressions(const struct diff *diff, size_t side, double limit, size_t *count)
+{
+	struct diff_side runs = diff->sides.at[side];
+
+	for (diff_row_id id = DIFF_TOTAL; id < diff->rows.len; id++) {
+		if (!diff__regressed(diff, id, side, limit) || ++*count > MAX_REGRESSIONS_TOLD)
+			continue;
+
+		OWNED(free) char *name = row_name(diff, id);
+		say("regression in %s: %s grew by %.1f%% of the old total of '%s'",
+		    runs.runs > 1 ? "the new runs" : diff->inputs->at[runs.first].name, name,
+		    diff__growth(diff, id, side), diff->event);
+	}
+}
+
+static bool any_regression(const diff_vec *diffs, double limit)
+{
+	size_t count = 0;
+
+	vec__for_each(diff, diffs) {
+		for (size_t side = 1; side < (*diff)->sides.len; side++)
+			tell_regressions(*diff, side, limit, &count);
+	}
+	if (count > MAX_REGRESSIONS_TOLD)
+		say("and %zu more regressions", count - MAX_REGRESSIONS_TOLD);
+	return count;
+}
+
+struct error *cmd_diff(struct settings *settings, int *status)
+{
+	CLEANUP(runs__free) run_vec runs = { 0 };
+	CLEANUP(diffs__free) diff_vec diffs = { 0 };
+
+	TRY(diff_load__runs(settings, &runs));
+	TRY(diff_load__compare(settings, &runs, &diffs));
+	TRY(print_diffs(settings, &diffs));
+	if (settings->diff.gate && any_regression(&diffs, settings->diff.limit))
+		*status = EXIT_REGRESSION;
+	return NULL;
 }

@@ -1,7 +1,98 @@
+#include "base/parse.h"
 #include "cli/options.h"
 
-const struct option_spec diff_options[] = { { 0 } };
+#define MAX_GROWTH_LIMIT 1e6
+#define WDIFF "wdiff:"
 
-void diff_options__free(struct diff_options *options __unused_arg)
+static struct error *parse_weight(const char *text, s64 *weight)
 {
+	bool negative = *text == '-';
+	u64 size;
+
+	TRY(parse__integer(text + negative, 1, INT32_MAX, &size));
+	*weight = negative ? -(s64)size : (s64)size;
+	return NULL;
+}
+
+static struct error *set_method(void *field, const char *value)
+{
+	static const char *const names[] = { [DIFF_COST] = "cost",
+					     [DIFF_DELTA] = "delta",
+					     [DIFF_DELTA_ABS] = "delta-abs",
+					     [DIFF_RATIO] = "ratio" };
+	struct diff_choice *choice = field;
+	const char *comma = strchr(value, ',');
+
+	array__for_each(name, names) {
+		if (!strcmp(value, *name)) {
+			choice->method = name - names;
+			return NULL;
+		}
+	}
+	if (strncmp(value, WDIFF, strlen(WDIFF)) || !comma)
+		return error__usage("'%s' is not cost, delta, delta-abs, ratio or wdiff:A,B",
+				    value);
+
+	OWNED(free) char *first = alloc__prefix(value, comma - value);
+	choice->method = DIFF_WDIFF;
+	TRY(parse_weight(first + strlen(WDIFF), &choice->weights[0]));
+	return parse_weight(comma + 1, &choice->weights[1]);
+}
+
+static struct error *set_order(void *field, const char *value)
+{
+	struct diff_options *options = field;
+	u64 side;
+
+	TRY(parse__integer(value, 0, INT32_MAX, &side));
+	options->choice.order = side;
+	options->order_given = true;
+	return NULL;
+}
+
+static struct error *set_limit(void *field, const char *value)
+{
+	struct diff_options *options = field;
+	size_t length = strlen(value);
+	OWNED(free)
+	char *number = alloc__prefix(value, length - (length && value[length - 1] == '%'));
+
+	options->gate = true;
+	return parse__real(number, 0, MAX_GROWTH_LIMIT, &options->limit);
+}
+
+/* clang-format off */
+const struct option_spec diff_options[] = {
+	{ 0, "old", "FILE", IN_DIFF, option__path, FIELD(diff.old),
+	  "a run of the old side; give it once for each" },
+	{ 0, "new", "FILE", IN_DIFF, option__path, FIELD(diff.new),
+	  "a run of the new side, likewise" },
+	{ 0, "fail-above", "P", IN_DIFF, set_limit, FIELD(diff),
+	  "exit 3 on a significant rise of over P% of the total" },
+	{ 'c', "compute", "METHOD", IN_DIFF, set_method, FIELD(diff.choice),
+	  "cost (default), delta, delta-abs, ratio, wdiff:A,B" },
+	{ 'o', "order", "N", IN_DIFF, set_order, FIELD(diff),
+	  "sort by the Nth change (1), or by the old cost (0)" },
+	{ 'b', "baseline-only", NULL, IN_DIFF, option__flag, FIELD(diff.choice.paired_only),
+	  "leave out new and vanished rows" },
+	{ 'p', "period", NULL, IN_DIFF, option__flag, FIELD(diff.columns.period),
+	  "add columns of periods" },
+	{ 0, "show-total-period", NULL, IN_DIFF, option__flag, FIELD(diff.columns.period), NULL },
+	{ 'n', "show-nr-samples", NULL, IN_DIFF, option__flag, FIELD(diff.columns.samples),
+	  "add columns of samples" },
+	{ 'v', "verbose", NULL, IN_DIFF, option__flag, FIELD(diff.columns.samples), NULL },
+	{ 'F', "formula", NULL, IN_DIFF, option__flag, FIELD(diff.columns.formula),
+	  "show how -c's column is worked out" },
+	{ 0, "displacement", NULL, IN_DIFF, option__flag, FIELD(diff.columns.displacement),
+	  "add a column of old rank less new rank" },
+	{ 'C', NULL, "NAME,...", IN_DIFF, option__names, FIELD(view.filter.comms),
+	  "the same as --comms" },
+	{ 0 },
+};
+/* clang-format on */
+
+void diff_options__free(struct diff_options *options)
+{
+	vec__free(&options->old);
+	vec__free(&options->new);
 }

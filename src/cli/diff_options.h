@@ -1,9 +1,19 @@
+/* What the options of `diff` say. */
 #pragma once
 
-#include "base/vec.h"
+#include "ui/text/diff_table.h"
+
+#define DIFF_SORT_DEFAULT "dso,symbol"
 
 struct diff_options {
-	bool none;
+	/* The runs of the two sides, if they were named so. */
+	path_vec old, new;
+	struct diff_choice choice;
+	bool order_given;
+	struct diff_columns columns;
+	/* Whether growth beyond `limit`, in percent of the old total, is a failure. */
+	bool gate;
+	double limit;
 };
 
 void diff_options__free(struct diff_options *options);

@@ -1,0 +1,189 @@
+#include "cli/diff_load.h"
+
+#include "cli/load.h"
+#include "cli/say.h"
+#include "cli/show.h"
+#include "cli/warnings.h"
+
+#define HOW_TO_NAME "name OLD NEW..., or each run with --old or --new"
+
+static void name_usual_files(run_vec *runs)
+{
+	CLEANUP(vec__free) path_vec usual = { 0 };
+
+	load__default_input(&usual);
+	vec__push(runs, { .name = alloc__format("%s.old", usual.at[0]), .side = 0 });
+	vec__push(runs, { .name = alloc__string(usual.at[0]), .side = 1 });
+}
+
+static struct error *name_runs(const struct settings *settings, run_vec *runs)
+{
+	const struct diff_options *options = &settings->diff;
+	char *const *words = settings->arguments;
+	size_t piped = 0;
+
+	if ((options->old.len || options->new.len) && *words)
+		return error__usage("'%s' is on neither side; put --old or --new before each file",
+				    *words);
+	if (!options->old.len != !options->new.len)
+		return error__usage("the %s side has no run; " HOW_TO_NAME,
+				    options->old.len ? "new" : "old");
+	vec__for_each(path, &options->old)
+		vec__push(runs, { .name = alloc__string(*path), .side = 0 });
+	vec__for_each(path, &options->new)
+		vec__push(runs, { .name = alloc__string(*path), .side = 1 });
+	for (u32 side = 0; words[side]; side++)
+		vec__push(runs, { .name = alloc__string(words[side]), .side = side });
+	if (!runs->len)
+		name_usual_files(runs);
+	/* As for perf, a lone file is the old one. */
+	if (runs->len == 1) {
+		name_usual_files(runs);
+		free(runs->at[1].name);
+		vec__remove(runs, 1, 1);
+	}
+	vec__for_each(run, runs)
+		piped += !strcmp(run->name, "-");
+	return piped > 1 ? error__usage("standard input can be only one of the files") : NULL;
+}
+
+static struct error *settle_choice(struct diff_options *options, u32 last_side)
+{
+	if (!options->order_given)
+		options->choice.order = 1;
+	if (options->choice.order > last_side)
+		return error__usage("-o: there is no change number %u; give 0 to %u",
+				    options->choice.order, last_side);
+	if (options->columns.formula && options->choice.method == DIFF_COST)
+		options->choice.method = DIFF_DELTA_ABS;
+	return NULL;
+}
+
+/* Folded text says only where a sample fell, and in what command. */
+static bool folded_text_has(const struct sort_key *key)
+{
+	static const char *const names[] = { "comm", "symbol", "inlined", "parent" };
+
+	array__for_each(name, names) {
+		if (!strcmp(key->name, *name))
+			return true;
+	}
+	return false;
+}
+
+/* Refuses a view in which no row of folded text could pair with one of a recording. */
+static struct error *check_mixed_view(const struct view *view, const struct run *folded)
+{
+	const struct filter *filter = &view->filter;
+
+	for (size_t i = 0; i < view->order.len; i++) {
+		if (!folded_text_has(view->order.levels[i].key))
+			return error__usage("%s is folded text, which has no '%s'; sort by symbol, "
+					    "comm or parent",
+					    folded->name, view->order.levels[i].spelling);
+	}
+	if (filter->dsos.len || filter->pids.len || filter->tids.len || filter->cpus.len)
+		return error__usage("%s is folded text, which has no binaries, ids or CPUs; filter "
+				    "by --symbols or --comms",
+				    folded->name);
+	return NULL;
+}
+
+static struct error *settle_keys(struct view *view, const struct view_words *words,
+				 const run_vec *runs)
+{
+	const struct run *folded = runs__odd_folded(runs);
+	const char *sort = words->sort ?: "+";
+
+	if (*sort == '+') {
+		view->order.len = 0;
+		TRY(sort_order__add(&view->order, folded ? "symbol" : DIFF_SORT_DEFAULT));
+		TRY(sort_order__add(&view->order, sort + 1));
+		TRY(sort_order__add(&view->order, words->parent ? "parent" : ""));
+	}
+	return folded ? check_mixed_view(view, folded) : NULL;
+}
+
+static struct error *load_run(const struct settings *settings, struct run *run)
+{
+	/* What suits one file must not change the view of the others. */
+	struct settings copy = *settings;
+	const char *path = run->name;
+
+	return load__profile(&copy, &(path_vec){ &path, 1, 1 }, &run->profile);
+}
+
+struct error *diff_load__runs(struct settings *settings, run_vec *runs)
+{
+	TRY(name_runs(settings, runs));
+	TRY(settle_choice(&settings->diff, vec__last(runs).side));
+	/* Like perf, count branches only for a key that is about them. */
+	settings->view.filter.no_branches |= !(settings->input.wishes.fields & SAMPLE_BRANCHES);
+	vec__for_each(run, runs) {
+		TRY(load_run(settings, run));
+		warn_of_missing_names(run->profile);
+	}
+	TRY(settle_keys(&settings->view, &settings->words, runs));
+	runs__align_names(runs, &settings->view.filter);
+	vec__for_each(run, runs) {
+		if (run->executable && !settings->quiet)
+			say("%s: pairing %s with %s, under that name", run->name, run->executable,
+			    run->executable_alias);
+	}
+	return NULL;
+}
+
+/* Says what was assumed, where the runs are not of one kind. */
+static void tell_assumptions(const struct diff *diff)
+{
+	const struct run *folded = runs__odd_folded(diff->inputs), *whole = NULL;
+
+	if (folded)
+		say("warning: %s is folded text, so samples are compared as if taken at one rate, "
+		    "and for as long",
+		    folded->name);
+	vec__for_each(run, diff->inputs) {
+		const char *event =
+			run__event_name(run, diff->runs.at[run - diff->inputs->at].event);
+
+		whole = run->profile->whole_run ? run : whole;
+		if (!run__is_folded(run) && !events_count_alike(event, diff->event))
+			say("warning: comparing '%s' with '%s' of %s", diff->event, event,
+			    run->name);
+	}
+	if (whole && diff->per_second)
+		say("warning: %s is of a whole command and another run is timed, so all are "
+		    "compared per second",
+		    whole->name);
+}
+
+struct error *diff_load__compare(const struct settings *settings, const run_vec *runs,
+				 diff_vec *diffs)
+{
+	OWNED(free) event_id *events = alloc__zeroed(runs->len, sizeof(*events));
+	const struct run *leader = runs__leader(runs);
+	event_id event, end;
+
+	TRY(show__pick_events(settings, leader->profile, &event, &end));
+	/* Folded text is of one event. */
+	if (runs__odd_folded(runs))
+		end = event + 1;
+	for (; event < end; event++) {
+		const struct run *lacking = runs__match_event(runs, event, events);
+
+		if (!lacking) {
+			vec__push(diffs,
+				  diff__new(runs, events, &settings->view, settings->diff.choice));
+			tell_assumptions(vec__last(diffs));
+		} else if (event + 1 == end && !diffs->len) {
+			return error__new("cannot compare '%s' of %s with '%s' of %s; record both "
+					  "with the same -e",
+					  run__event_name(leader, event), leader->name,
+					  run__event_name(lacking, EVENT_FIRST), lacking->name);
+		} else {
+			say("warning: leaving out '%s', which %s does not have",
+			    run__event_name(leader, event), lacking->name);
+		}
+	}
+	return NULL;
+}

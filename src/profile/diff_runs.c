@@ -1,0 +1,127 @@
+#include "profile/diff_runs.h"
+
+/* What may follow the last colon of an event's name, or the last slash. */
+#define MODIFIERS "ukhIGHpPSDWeb"
+
+void runs__free(run_vec *runs)
+{
+	vec__for_each(run, runs) {
+		free(run->name);
+		profile__free(run->profile);
+	}
+	vec__free(runs);
+}
+
+bool run__is_folded(const struct run *run)
+{
+	return !run->profile->duration && run->profile->threads.len == 1;
+}
+
+const struct run *runs__leader(const run_vec *runs)
+{
+	vec__for_each(run, runs) {
+		if (!run__is_folded(run))
+			return run;
+	}
+	return runs->at;
+}
+
+const struct run *runs__odd_folded(const run_vec *runs)
+{
+	vec__for_each(run, runs) {
+		if (run__is_folded(run) && !run__is_folded(runs__leader(runs)))
+			return run;
+	}
+	return NULL;
+}
+
+/* The end of an event's name from the mark before its modifiers, which may be nothing. */
+static const char *event_suffix(const char *name)
+{
+	const char *last = strrchr(name, ':') ?: strrchr(name, '/');
+
+	return last && !last[1 + strspn(last + 1, MODIFIERS)] ? last : name + strlen(name);
+}
+
+static bool event_counts_in(const char *name, char mode)
+{
+	return strchr(event_suffix(name), mode) || !strpbrk(event_suffix(name), "ukh");
+}
+
+bool events_count_alike(const char *name, const char *other)
+{
+	return event_counts_in(name, 'u') == event_counts_in(other, 'u') &&
+	       event_counts_in(name, 'k') == event_counts_in(other, 'k');
+}
+
+/* What an event counts: its name without modifiers, and in one spelling. */
+static char *event_stem(const char *name)
+{
+	static const char *const synonyms[][2] = {
+		{ "task-clock", "cpu-clock" },	       { "cpu-cycles", "cycles" },
+		{ "faults", "page-faults" },	       { "cs", "context-switches" },
+		{ "branch-instructions", "branches" }, { "migrations", "cpu-migrations" },
+	};
+	OWNED(free) char *stem = alloc__prefix(name, event_suffix(name) - name);
+
+	array__for_each(pair, synonyms) {
+		if (!strcmp(stem, (*pair)[0]))
+			return alloc__string((*pair)[1]);
+	}
+	return TAKE(stem);
+}
+
+bool event_counts_time(const char *name)
+{
+	OWNED(free) char *stem = event_stem(name);
+
+	return !strcmp(stem, "cpu-clock") || !strcmp(stem, "off-cpu");
+}
+
+const char *run__event_name(const struct run *run, event_id event)
+{
+	return profile__text(run->profile, run->profile->events.at[event].name);
+}
+
+/* How many events of the run have the stem of `name`. `*found` is the last of them. */
+static size_t count_kin(const struct run *run, const char *name, event_id *found)
+{
+	OWNED(free) char *wanted = event_stem(name);
+	size_t count = 0;
+
+	for (event_id event = EVENT_FIRST; event < run->profile->events.len; event++) {
+		OWNED(free) char *stem = event_stem(run__event_name(run, event));
+
+		if (!strcmp(stem, wanted)) {
+			*found = event;
+			count++;
+		}
+	}
+	return count;
+}
+
+static bool find_event(const struct run *run, const struct run *leader, const char *name,
+		       event_id *found)
+{
+	for (*found = EVENT_FIRST; *found < run->profile->events.len; ++*found) {
+		if (!strcmp(run__event_name(run, *found), name))
+			return true;
+	}
+	/* cycles:P answers to cycles, but neither cycles:u nor cycles:k does if both are there. */
+	return count_kin(leader, name, found) == 1 && count_kin(run, name, found) == 1;
+}
+
+const struct run *runs__match_event(const run_vec *runs, event_id event, event_id *matches)
+{
+	const struct run *leader = runs__leader(runs);
+
+	vec__for_each(run, runs) {
+		event_id *match = &matches[run - runs->at];
+
+		if (run__is_folded(run))
+			*match = EVENT_FIRST;
+		else if (!find_event(run, leader, run__event_name(leader, event), match))
+			return run;
+	}
+	return NULL;
+}

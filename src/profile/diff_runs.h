@@ -1,0 +1,44 @@
+/* The profiles that a diff compares, and what of one answers to what of another. */
+#pragma once
+
+#include "profile/view.h"
+
+struct run {
+	/* What the user called it. */
+	char *name;
+	struct profile *profile;
+	/* The runs of one side are repeats. Side zero is the old one, and sides come in order. */
+	u32 side;
+	/* If its main executable was renamed to pair with another: from what, and to what. */
+	const char *executable, *executable_alias;
+};
+
+/* Owns the names and the profiles. */
+typedef VEC(struct run) run_vec;
+
+void runs__free(run_vec *runs);
+
+/*
+ * Rewrites the profiles so that what is the same thing in two of them has the same name, and makes
+ * the filter follow. Call it once, before any diff is made.
+ */
+void runs__align_names(run_vec *runs, struct filter *filter);
+
+/* The run whose events are looked for in the others. */
+const struct run *runs__leader(const run_vec *runs);
+/*
+ * Writes the event of each run that answers to one of the leader's. Returns a run that has no such
+ * event, or NULL.
+ */
+const struct run *runs__match_event(const run_vec *runs, event_id event, event_id *matches);
+
+/* Folded text: stacks of names with counts, but no events, periods, times or binaries. */
+bool run__is_folded(const struct run *run);
+/* A run of folded text among others that are not, or NULL. */
+const struct run *runs__odd_folded(const run_vec *runs);
+
+const char *run__event_name(const struct run *run, event_id event);
+/* Whether the event's period is in nanoseconds. */
+bool event_counts_time(const char *name);
+/* For events that answer to each other: whether both count the same modes of the CPU. */
+bool events_count_alike(const char *name, const char *other);
