@@ -139,21 +139,32 @@ static void judge__compare_rows(struct judge *judge)
 	}
 }
 
-/* A row's odds also change when another row does. Whether it is this one that has moved. */
-static bool judge__stands_out(const struct judge *judge, const struct case_file *file)
+/*
+ * The chance of a row's change against the rest of its run. Its odds also change when another row
+ * does, so it must have moved more than the rest, and only its lead over the usual row counts.
+ */
+static double judge__chance_of_odds(const struct judge *judge, const struct case_file *file)
 {
-	double own = fabs(file->cost.change), of_rest = fabs(file->cost.change - file->odds.change);
+	struct evidence odds = file->odds;
+	double own = file->cost.change;
 
-	return own > 2 * of_rest &&
-	       (own > 2 * fabs(judge->usual_change) || file->cost.size > judge->all_sizes / 2);
+	if (fabs(own) <= 2 * fabs(own - odds.change))
+		return 1;
+	if (file->cost.size < judge->all_sizes / 2) {
+		double part = CLAMP((own - judge->usual_change) / odds.change, 0, 1);
+
+		odds.change *= part;
+		odds.score *= part;
+	}
+	return trial__chance(&judge->trial, &odds);
 }
 
 static bool judge__convicts(const struct judge *judge, const struct case_file *file, double alarm)
 {
 	double chance = trial__chance(&judge->trial, &file->cost);
 
-	return chance < alarm || (chance < FAIR_EVIDENCE && judge__stands_out(judge, file) &&
-				  trial__chance(&judge->trial, &file->odds) < alarm);
+	return chance < alarm ||
+	       (chance < FAIR_EVIDENCE && judge__chance_of_odds(judge, file) < alarm);
 }
 
 static void diff__judge_side(struct diff *diff, size_t side, struct reading *readings)
