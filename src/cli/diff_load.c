@@ -7,13 +7,17 @@
 
 #define HOW_TO_NAME "name OLD NEW..., or each run with --old or --new"
 
-static void name_usual_files(run_vec *runs)
+/* As for perf, a lone file is the new one. */
+static void add_usual_files(run_vec *runs)
 {
 	CLEANUP(vec__free) path_vec usual = { 0 };
 
 	load__default_input(&usual);
+
+	char *new = runs->len ? runs->at[0].name : alloc__string(usual.at[0]);
+	runs->len = 0;
 	vec__push(runs, { .name = alloc__format("%s.old", usual.at[0]), .side = 0 });
-	vec__push(runs, { .name = alloc__string(usual.at[0]), .side = 1 });
+	vec__push(runs, { .name = new, .side = 1 });
 }
 
 static struct error *name_runs(const struct settings *settings, run_vec *runs)
@@ -34,14 +38,8 @@ static struct error *name_runs(const struct settings *settings, run_vec *runs)
 		vec__push(runs, { .name = alloc__string(*path), .side = 1 });
 	for (u32 side = 0; words[side]; side++)
 		vec__push(runs, { .name = alloc__string(words[side]), .side = side });
-	if (!runs->len)
-		name_usual_files(runs);
-	/* As for perf, a lone file is the old one. */
-	if (runs->len == 1) {
-		name_usual_files(runs);
-		free(runs->at[1].name);
-		vec__remove(runs, 1, 1);
-	}
+	if (runs->len < 2)
+		add_usual_files(runs);
 	vec__for_each(run, runs)
 		piped += !strcmp(run->name, "-");
 	return piped > 1 ? error__usage("standard input can be only one of the files") : NULL;

@@ -86,8 +86,7 @@ static void fill_samples(struct spot spot, struct cell *cell)
 
 static void fill_period(struct spot spot, struct cell *cell)
 {
-	if (diff__has(spot.diff, spot.row, spot.index))
-		cell__format(cell, "%" PRIu64, spot__period(spot));
+	cell__format(cell, "%" PRIu64, spot__period(spot));
 }
 
 static void fill_change(struct spot spot, struct cell *cell)
