@@ -7,7 +7,6 @@
 #include "formats/chunk.h"
 
 #define MAX_FIELDS 9
-#define MAX_EVENTS 1024
 
 struct reader {
 	struct profile *profile;
@@ -46,7 +45,7 @@ static event_id reader__event(struct reader *reader, string_id name)
 {
 	event_id event = table__intern(&reader->profile->events, { .name = name });
 
-	if (event >= MAX_EVENTS)
+	if (event >= PROFILE_MAX_EVENTS)
 		reader->fault = "it has more than 1,024 events";
 	vec__extend_to(&reader->ledgers, event + (size_t)1);
 	vec__extend_to(&reader->samples, event + (size_t)1);
@@ -101,13 +100,10 @@ static u32 read_frame_name(struct reader *reader, u32 id, const u64 *field)
 	if (frame <= FRAME_INCOMPLETE || symbol <= SYMBOL_INCOMPLETE)
 		return TABLE_NONE;
 
-	struct frame *named = &reader->profile->frames.at[frame];
 	string_id file = lookup(reader, CHUNK_STRINGS, field[1]);
-	named->symbol = symbol;
-	if (file) {
-		named->file = file;
-		named->line = field[2];
-	}
+	reader->profile->frames.at[frame].symbol = symbol;
+	if (file)
+		profile__set_line(reader->profile, frame, file, field[2]);
 	return TABLE_NONE;
 }
 
