@@ -6,6 +6,8 @@
  */
 #include "formats/tracepoints.h"
 
+#include <pthread.h>
+
 #include <traceevent/event-parse.h>
 
 #define PRINT_FORMAT "\nprint fmt:"
@@ -124,9 +126,13 @@ static bool are_sound(const struct tep_format_field *field)
 /* An event whose expression alone is beyond the library is kept, and marked as failed. */
 static struct tep_event *parse(struct tep_handle *tep, const char *system, const char *text)
 {
+	/* The library's tokenizer is global, and files may be read side by side. */
+	static pthread_mutex_t tokenizer = PTHREAD_MUTEX_INITIALIZER;
 	struct tep_event *event = NULL;
 
+	pthread_mutex_lock(&tokenizer);
 	tep_parse_format(tep, &event, text, strlen(text), system);
+	pthread_mutex_unlock(&tokenizer);
 	return event;
 }
 
