@@ -1,9 +1,9 @@
 #include "cli/diff_load.h"
 
+#include "cli/diff_read.h"
 #include "cli/load.h"
 #include "cli/say.h"
 #include "cli/show.h"
-#include "cli/warnings.h"
 
 #define HOW_TO_NAME "name OLD NEW..., or each run with --old or --new"
 
@@ -94,7 +94,7 @@ static struct error *settle_keys(struct view *view, const struct view_words *wor
 	const char *sort = words->sort ?: "+";
 
 	if (*sort == '+') {
-		view->order.len = 0;
+		view->order = (struct sort_order){ 0 };
 		TRY(sort_order__add(&view->order, folded ? "symbol" : DIFF_SORT_DEFAULT));
 		TRY(sort_order__add(&view->order, sort + 1));
 		TRY(sort_order__add(&view->order, words->parent ? "parent" : ""));
@@ -102,29 +102,32 @@ static struct error *settle_keys(struct view *view, const struct view_words *wor
 	return folded ? check_mixed_view(view, folded) : NULL;
 }
 
-static struct error *load_run(const struct settings *settings, struct run *run)
+static struct error *share_out_times(const char *times, run_vec *runs)
 {
-	/* What suits one file must not change the view of the others. */
-	struct settings copy = *settings;
-	const char *path = run->name;
+	OWNED(free) char *parts = times ? alloc__string(times) : NULL;
+	char *rest = parts;
+	size_t count = 0;
 
-	return load__profile(&copy, &(path_vec){ &path, 1, 1 }, &run->profile);
+	for (; rest && count < runs->len; count++)
+		TRY(time_ranges__parse(&runs->at[count].times, strsep(&rest, ":")));
+	if (times && (rest || count < runs->len))
+		return error__usage("--time: there are %zu files; give one range, or one for each",
+				    runs->len);
+	return NULL;
 }
 
 struct error *diff_load__runs(struct settings *settings, run_vec *runs)
 {
 	TRY(name_runs(settings, runs));
 	TRY(settle_choice(&settings->diff, vec__last(runs).side));
-	/* Like perf, count branches only for a key that is about them. */
-	settings->view.filter.no_branches |= !(settings->input.wishes.fields & SAMPLE_BRANCHES);
-	vec__for_each(run, runs) {
-		TRY(load_run(settings, run));
-		warn_of_missing_names(run->profile);
-	}
+	TRY(share_out_times(settings->diff.times, runs));
+	TRY(diff_read__all(settings, runs));
 	TRY(settle_keys(&settings->view, &settings->words, runs));
-	runs__align_names(runs, &settings->view.filter);
+	runs__align_names(runs, &settings->view);
 	vec__for_each(run, runs) {
-		if (run->executable && !settings->quiet)
+		/* Once for the runs of a side. */
+		if (run->executable && !settings->quiet &&
+		    !(run[-1].side == run->side && run[-1].executable))
 			say("%s: pairing %s with %s, under that name", run->name, run->executable,
 			    run->executable_alias);
 	}
@@ -145,7 +148,7 @@ static void tell_assumptions(const struct diff *diff)
 			run__event_name(run, diff->runs.at[run - diff->inputs->at].event);
 
 		whole = run->profile->whole_run ? run : whole;
-		if (!run__is_folded(run) && !events_count_alike(event, diff->event))
+		if (!run->folded && !events_count_alike(event, diff->event))
 			say("warning: comparing '%s' with '%s' of %s", diff->event, event,
 			    run->name);
 	}
@@ -155,11 +158,26 @@ static void tell_assumptions(const struct diff *diff)
 		    whole->name);
 }
 
+static void tell_left_out(const run_vec *runs, const diff_vec *diffs, size_t index)
+{
+	const struct run *run = &runs->at[index];
+
+	for (event_id event = EVENT_FIRST; event < run->profile->events.len; event++) {
+		bool compared = false;
+
+		vec__for_each(diff, diffs)
+			compared |= (*diff)->runs.at[index].event == event;
+		if (!compared)
+			say("warning: leaving out '%s' of %s, which another input does not have",
+			    run__event_name(run, event), run->name);
+	}
+}
+
 struct error *diff_load__compare(const struct settings *settings, const run_vec *runs,
 				 diff_vec *diffs)
 {
 	OWNED(free) event_id *events = alloc__zeroed(runs->len, sizeof(*events));
-	const struct run *leader = runs__leader(runs);
+	const struct run *leader = runs__leader(runs), *lacking = leader;
 	event_id event, end;
 
 	TRY(show__pick_events(settings, leader->profile, &event, &end));
@@ -167,21 +185,18 @@ struct error *diff_load__compare(const struct settings *settings, const run_vec 
 	if (runs__odd_folded(runs))
 		end = event + 1;
 	for (; event < end; event++) {
-		const struct run *lacking = runs__match_event(runs, event, events);
-
-		if (!lacking) {
-			vec__push(diffs,
-				  diff__new(runs, events, &settings->view, settings->diff.choice));
-			tell_assumptions(vec__last(diffs));
-		} else if (event + 1 == end && !diffs->len) {
-			return error__new("cannot compare '%s' of %s with '%s' of %s; record both "
-					  "with the same -e",
-					  run__event_name(leader, event), leader->name,
-					  run__event_name(lacking, EVENT_FIRST), lacking->name);
-		} else {
-			say("warning: leaving out '%s', which %s does not have",
-			    run__event_name(leader, event), lacking->name);
-		}
+		lacking = runs__match_event(runs, event, events);
+		if (lacking)
+			continue;
+		vec__push(diffs, diff__new(runs, events, &settings->view, settings->diff.choice));
+		tell_assumptions(vec__last(diffs));
 	}
+	if (lacking && !diffs->len)
+		return error__new("cannot compare '%s' of %s with '%s' of %s; record both with the "
+				  "same -e",
+				  run__event_name(leader, end - 1), leader->name,
+				  run__event_name(lacking, EVENT_FIRST), lacking->name);
+	for (size_t i = 0; i < runs->len && !settings->words.event; i++)
+		tell_left_out(runs, diffs, i);
 	return NULL;
 }

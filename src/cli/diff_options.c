@@ -61,6 +61,18 @@ static struct error *set_limit(void *field, const char *value)
 	return parse__real(number, 0, MAX_GROWTH_LIMIT, &options->limit);
 }
 
+/* The view gets the ranges of all files, so that it asks for times. */
+static struct error *set_times(void *field, const char *value)
+{
+	struct settings *settings = field;
+	OWNED(free) char *parts = alloc__string(value);
+
+	settings->diff.times = strchr(value, ':') ? value : NULL;
+	for (char *rest = parts; rest;)
+		TRY(time_ranges__parse(&settings->view.filter.times, strsep(&rest, ":")));
+	return NULL;
+}
+
 /* clang-format off */
 const struct option_spec diff_options[] = {
 	{ 0, "old", "FILE", IN_DIFF, option__path, FIELD(diff.old),
@@ -85,6 +97,8 @@ const struct option_spec diff_options[] = {
 	  "show how -c's column is worked out" },
 	{ 0, "displacement", NULL, IN_DIFF, option__flag, FIELD(diff.columns.displacement),
 	  "add a column of old rank less new rank" },
+	{ 0, "time", "RANGE:RANGE", IN_DIFF, set_times, ALL_FIELDS,
+	  "a stretch of time for each file, in turn" },
 	{ 'C', NULL, "NAME,...", IN_DIFF, option__names, FIELD(view.filter.comms),
 	  "the same as --comms" },
 	{ 0 },

@@ -8,6 +8,8 @@
 struct diff_options {
 	/* The runs of the two sides, if they were named so. */
 	path_vec old, new;
+	/* What --time said, if it has a part for each file. */
+	const char *times;
 	struct diff_choice choice;
 	bool order_given;
 	struct diff_columns columns;

@@ -6,16 +6,23 @@
 #include "profile/diff_steps.h"
 #include "profile/hist.h"
 
+static bool diff__counts_branches(const struct diff *diff, const struct run *input, event_id event)
+{
+	return filter__counts_branches(&diff->view->filter, &input->profile->events.at[event]);
+}
+
 static void diff__choose_units(struct diff *diff)
 {
 	bool timed = false, clocked = true;
 
 	diff->unit = event_counts_time(diff->event) ? DIFF_NANOSECONDS : DIFF_EVENTS;
 	vec__for_each(input, diff->inputs) {
-		if (run__is_folded(input))
+		const struct diff_run *run = &diff->runs.at[input - diff->inputs->at];
+
+		if (input->folded || diff__counts_branches(diff, input, run->event))
 			diff->unit = DIFF_SAMPLES;
 		timed |= !input->profile->whole_run;
-		clocked &= diff->runs.at[input - diff->inputs->at].duration > 0;
+		clocked &= run->duration > 0;
 	}
 	diff->per_second = timed && clocked;
 }
@@ -24,10 +31,11 @@ static diff_row_id diff__row_for(struct diff *diff, const struct hist *hist, ent
 				 diff_row_id parent)
 {
 	const struct entry *entry = &hist->entries.at[id];
-	const struct sort_key *key = hist->view->order.levels[entry->level].key;
+	const struct sort_key *key = diff->view->order.levels[entry->level].key;
 	const char *mark = key->mark ? key->mark(hist->profile, entry->value) : "";
 	struct key_buffer buffer;
-	const char *text = hist__text(hist, id, entry->level, &buffer);
+	/* Not hist__text: a sum over a row's samples would never pair. */
+	const char *text = key->text(hist->profile, entry->value, &buffer);
 
 	return table__intern(&diff->rows, { .parent = parent,
 					    .level = entry->level,
@@ -37,11 +45,10 @@ static diff_row_id diff__row_for(struct diff *diff, const struct hist *hist, ent
 
 static void diff__add_run(struct diff *diff, const struct run *input, event_id event)
 {
-	OWNED(hist__free) struct hist *hist = hist__new(input->profile, diff->view, event);
+	struct view view = run__view(input, diff->view);
+	OWNED(hist__free) struct hist *hist = hist__new(input->profile, &view, event);
 	OWNED(free) diff_row_id *rows = alloc__zeroed(hist->entries.len, sizeof(*rows));
-	struct diff_run run = { .event = event,
-				.duration = hist->duration,
-				.grain = profile__grain(input->profile, event) };
+	struct diff_run run = { .event = event, .duration = hist->duration };
 
 	vec__push(&run.counts, { hist->whole, hist->whole });
 	for (entry_id id = ENTRY_ROOT + 1; id < hist->entries.len; id++) {
@@ -58,26 +65,30 @@ static void diff__add_run(struct diff *diff, const struct run *input, event_id e
 	vec__push(&diff->runs, run);
 }
 
-/* Gives every run every row, in the diff's unit. */
+/* Gives every run every row, and a grain, in the diff's unit. */
 static void diff__even_out(struct diff *diff)
 {
 	double coarsest = 1;
 
-	vec__for_each(run, &diff->runs)
-		coarsest = fmax(coarsest, run->grain);
 	vec__for_each(run, &diff->runs) {
+		const struct run *input = &diff->inputs->at[run - diff->runs.at];
+
 		vec__extend_to(&run->counts, diff->rows.len);
-		if (diff->unit != DIFF_SAMPLES) {
-			/* A run without samples does not say how densely it was sampled. */
-			run->grain = run->grain > 0 ? run->grain : coarsest;
-			continue;
-		}
-		run->grain = 1;
+		if (diff__counts_branches(diff, input, run->event))
+			run->grain = profile__branch_grain(input->profile, run->event);
+		else if (diff->unit != DIFF_SAMPLES)
+			run->grain = profile__grain(input->profile, run->event);
+		coarsest = fmax(coarsest, run->grain);
 		vec__for_each(counts, &run->counts) {
+			if (diff->unit != DIFF_SAMPLES)
+				break;
 			counts->self.period = counts->self.samples;
 			counts->total.period = counts->total.samples;
 		}
 	}
+	/* A run without samples does not say how densely it was sampled. */
+	vec__for_each(run, &diff->runs)
+		run->grain = run->grain > 0 ? run->grain : coarsest;
 }
 
 struct reading diff__reading(const struct diff *diff, diff_row_id id, size_t run)

@@ -28,7 +28,7 @@ struct diff_choice {
 enum diff_unit {
 	DIFF_NANOSECONDS,
 	DIFF_EVENTS,
-	/* Some run has no periods. */
+	/* Some run has no periods; or branches are counted, each as a sample. */
 	DIFF_SAMPLES,
 };
 

@@ -16,6 +16,22 @@
 #define ROW_ALARM 0.002
 #define FAIR_EVIDENCE 0.05
 
+static bool is_branch(const struct profile *profile, const struct row *row)
+{
+	return profile->details.at[row->detail].branch;
+}
+
+double profile__branch_grain(const struct profile *profile, event_id event)
+{
+	double samples = profile->events.at[event].ledger.counts[LEDGER_RECORDED], branches = 0;
+
+	vec__for_each(row, &profile->rows) {
+		if (row->event == event && is_branch(profile, row))
+			branches += row->count.samples;
+	}
+	return fmax(branches / fmax(samples, 1), 1);
+}
+
 /*
  * The variance of a sum of periods is the sum of their squares, which a profile does not keep. But
  * the mean periods of its rows scatter as single periods do, over the root of their samples.
@@ -26,7 +42,7 @@ double profile__grain(const struct profile *profile, event_id event)
 	double rows = 0, means = 0, squared_means = 0, looseness = 0;
 
 	vec__for_each(row, &profile->rows) {
-		if (row->event != event || !row->count.samples)
+		if (row->event != event || !row->count.samples || is_branch(profile, row))
 			continue;
 
 		double part = 1.0 / row->count.samples, mean = row->count.period * part;

@@ -226,8 +226,8 @@ struct namesake {
 	symbol_id symbol;
 };
 
-/* Leaves one symbol for each name in a binary, so that a stack with two of them counts once. */
-static void merge_symbols(struct profile *profile, struct layouts *layouts)
+/* With `merge`, leaves one symbol for each name in a binary. */
+static void rename_symbols(struct profile *profile, struct layouts *layouts, bool merge)
 {
 	CLEANUP(table__free) TABLE(struct namesake) firsts = { 0 };
 	size_t count = profile->symbols.len;
@@ -239,23 +239,58 @@ static void merge_symbols(struct profile *profile, struct layouts *layouts)
 		symbol_id renamed = name == symbol.name ? id
 							: profile__symbol(profile, symbol.binary,
 									  name, symbol.start, true);
+		struct namesake own = { .binary = profile->binaries.at[symbol.binary].name,
+					.name = name,
+					.symbol = renamed };
 
-		merged[id] =
-			table__entry(&firsts, { .binary = profile->binaries.at[symbol.binary].name,
-						.name = name,
-						.symbol = renamed })
-				->symbol;
+		merged[id] = merge ? table__entry(&firsts, own)->symbol : renamed;
 	}
 	vec__for_each(frame, &profile->frames)
 		frame->symbol = merged[frame->symbol];
 }
 
-void runs__align_names(run_vec *runs, struct filter *filter)
+/* Whether the text has a name that the recording knows only as that of an inlined function. */
+static bool names_inlined(const struct profile *text, const struct profile *recording)
 {
+	OWNED(free) bool *real = alloc__zeroed(recording->strings.texts.len, sizeof(bool));
+
+	for (symbol_id id = SYMBOL_UNKNOWN; id < recording->symbols.len; id++)
+		real[recording->symbols.at[id].name] |= !profile__is_inlined(recording, id);
+	vec__for_each(symbol, &recording->symbols) {
+		if (!real[symbol->name] &&
+		    strings__has(&text->strings, profile__text(recording, symbol->name)))
+			return true;
+	}
+	return false;
+}
+
+/* Folded text does not say which of its frames are inlined, so recordings must do as it does. */
+static void follow_folded_text(run_vec *runs)
+{
+	const struct run *text = runs__odd_folded(runs);
+	bool inlined = false;
+
+	if (!text)
+		return;
+	vec__for_each(run, runs)
+		inlined |= !run->folded && names_inlined(text->profile, run->profile);
+	vec__for_each(run, runs)
+		run->inlines = inlined ? INLINES_AS_SYMBOLS : INLINES_HIDDEN;
+}
+
+void runs__align_names(run_vec *runs, struct view *view)
+{
+	/* A stack with two functions of one name must count once. But a line needs its own start.
+	 */
+	bool merge = !(view__traits(view) & KEY_NEEDS_LINES);
 	CLEANUP(layouts__free) struct layouts layouts;
 
-	pair_executables(runs, filter);
+	if (!view->filter.scope.no_inlines)
+		follow_folded_text(runs);
+	pair_executables(runs, &view->filter);
 	layouts__init(&layouts, runs);
-	vec__for_each(run, runs)
-		merge_symbols(run->profile, &layouts);
+	vec__for_each(run, runs) {
+		if (!run->folded)
+			rename_symbols(run->profile, &layouts, merge);
+	}
 }

@@ -7,20 +7,29 @@ void runs__free(run_vec *runs)
 {
 	vec__for_each(run, runs) {
 		free(run->name);
+		vec__free(&run->times);
 		profile__free(run->profile);
 	}
 	vec__free(runs);
 }
 
-bool run__is_folded(const struct run *run)
+struct view run__view(const struct run *run, const struct view *view)
 {
-	return !run->profile->duration && run->profile->threads.len == 1;
+	size_t level = sort_order__level(&view->order, sort_key__find("symbol"));
+	struct view own = *view;
+
+	if (run->inlines == INLINES_AS_SYMBOLS && level < own.order.len)
+		own.order.levels[level].key = sort_key__find("inlined");
+	own.filter.scope.no_inlines |= run->inlines == INLINES_HIDDEN;
+	if (run->times.len)
+		own.filter.times = run->times;
+	return own;
 }
 
 const struct run *runs__leader(const run_vec *runs)
 {
 	vec__for_each(run, runs) {
-		if (!run__is_folded(run))
+		if (!run->folded)
 			return run;
 	}
 	return runs->at;
@@ -29,7 +38,7 @@ const struct run *runs__leader(const run_vec *runs)
 const struct run *runs__odd_folded(const run_vec *runs)
 {
 	vec__for_each(run, runs) {
-		if (run__is_folded(run) && !run__is_folded(runs__leader(runs)))
+		if (run->folded && !runs__leader(runs)->folded)
 			return run;
 	}
 	return NULL;
@@ -118,7 +127,7 @@ const struct run *runs__match_event(const run_vec *runs, event_id event, event_i
 	vec__for_each(run, runs) {
 		event_id *match = &matches[run - runs->at];
 
-		if (run__is_folded(run))
+		if (run->folded)
 			*match = EVENT_FIRST;
 		else if (!find_event(run, leader, run__event_name(leader, event), match))
 			return run;

@@ -13,6 +13,11 @@ fold() {
 	printf '%s\n' "app;main;parse $2" "app;main;write_out $3" "${@:4}" >"$1"
 }
 
+# usage: perf_record FILE EVENTS ARGUMENT...
+perf_record() {
+	perf record -q -N --no-bpf-event -o "$1" -e "$2" ./two_costs "${@:3}"
+}
+
 marked() {
 	json '[.entries[] | select(.significant) | .keys.symbol] | sort | join(" ")'
 }
@@ -90,6 +95,7 @@ marked() {
 		--old a a --new a|'a' is on neither side
 		- -|standard input
 		a a -o 2|give 0 to 1
+		a a a --time 0,1:1,2|there are 3 files
 		a a -c cycles|wdiff:A,B
 		a a -c wdiff:1|wdiff:A,B
 		a a -c wdiff:1,x|'x'
@@ -118,8 +124,9 @@ marked() {
 		.period[1] < 1.8 * .period[0] and .samples[1] > .samples[0]'
 
 	compare -C after -d after --sort +comm --children --hierarchy
-	assert_json '.entries | length == 1 and (.[0].entries[] | select(.keys.symbol == "main") |
-		.entries[0] | .keys.comm == "before" and .children_period[0] > .children_period[1])'
+	assert_json '.entries[] | select(.keys.dso == "before") | .entries[] |
+		select(.keys.symbol == "main") | .entries | length == 1 and
+		.[0].keys.comm == "before" and all(.[0].children_samples[]; . > 100)'
 }
 
 @test "timed runs compare per second" {
@@ -134,12 +141,12 @@ marked() {
 
 @test "events pair by name, and one that an input lacks is left out" {
 	programs two_costs
-	bpfprof record -q -e cpu-clock,page-faults -o a -- ./two_costs 20 0
-	bpfprof record -q -e page-faults,cs,cpu-clock -o b -- ./two_costs 20 0
-	bpfprof record -q -e cs -o c -- ./two_costs 20 0
+	perf_record a cpu-clock,page-faults 20 0
+	perf_record b page-faults,minor-faults,cpu-clock 20 0
+	bpfprof record -q -e minor-faults -o c -- ./two_costs 20 0
 	compare a b
 	[[ $(jq -c '[.events[] | .name, .unit]' report.json) == '["cpu-clock","ns","page-faults","events"]' ]]
-	assert_said "leaving out '(cs|context-switches)', which a does not have"
+	assert_said "leaving out 'minor-faults' of b"
 	compare b a --event page-faults
 	assert_json '.name == "page-faults"'
 	assert_status 1 bpfprof diff a c
@@ -161,6 +168,28 @@ marked() {
 	assert_said "has no 'dso'"
 }
 
+@test "--time takes a range for each file, and the key counts from each one's start" {
+	programs two_costs
+	perf_record a cpu-clock 100 100
+	perf_record b cpu-clock 100 100
+	compare a b --sort time --time-quantum 100s
+	assert_json '[.entries[] | .keys.time, .changes[0].presence] == ["0.000000", "kept"]'
+	compare a a --time 0%-50%:50%-100%
+	assert_json '.samples[0] + .samples[1] == '"$(bpfprof report -i a --json | jq '.events[0].samples')"
+	assert_json '[.entries[] | select(.keys.symbol == "parse").samples][0] | .[0] > .[1]'
+}
+
+@test "a perf.data file from elsewhere equals itself by every key" {
+	local file key corpus=$TESTS/../../shared/corpus
+	[[ -d $corpus ]] || skip 'no corpus'
+	for key in $(bpfprof diff --help | sed -n 's/^Sort keys://p'); do
+		file=$corpus/perf.data.raw_callgraph_branch-3.4
+		[[ $key != *weight ]] || file=$corpus/perf.data.weight_struct
+		compare "$file" "$file" --sort "$key,symbol" --hierarchy --children --fail-above 0
+		assert_json '.entries != [] and all(.. | .cost? | arrays; .[0] == .[1] and .[0] > 0)'
+	done
+}
+
 # usage: cells COMMAND...
 # The numbers and names of the rows of two_costs, in order.
 cells() {
@@ -170,10 +199,9 @@ cells() {
 
 @test "perf's columns are those of perf diff" {
 	programs two_costs
-	local run=(perf record -q -N --no-bpf-event -e cpu-clock)
-	"${run[@]}" -o a.perf ./two_costs 200 50
-	"${run[@]}" -o b.perf ./two_costs 20 100 50
-	"${run[@]}" -o c.perf ./two_costs 200 20 100
+	perf_record a.perf cpu-clock 200 50
+	perf_record b.perf cpu-clock 20 100 50
+	perf_record c.perf cpu-clock 200 20 100
 	for options in '-c delta' '-c delta-abs' '-c delta -o 2' '-c delta -o 0' '-c ratio' \
 		'-c ratio -o 2' '-c wdiff:2,3' '-c ratio -p'; do
 		# shellcheck disable=SC2086

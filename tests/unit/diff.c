@@ -57,13 +57,13 @@ static struct profile *timed(u64 seconds, struct profile *profile)
 static char *print_diff(run_vec *runs, struct call call)
 {
 	CLEANUP(diffs__free) diff_vec diffs = { 0 };
-	CLEANUP(filter__free) struct filter filter = call.view.filter;
+	CLEANUP(filter__free) struct filter filter = { 0 };
 	event_id events[MAX_RUNS];
 
 	assert_ok(sort_order__add(&call.view.order, call.sort ?: "symbol"));
-	runs__align_names(runs, &filter);
+	runs__align_names(runs, &call.view);
+	filter = call.view.filter;
 	assert_null(runs__match_event(runs, EVENT_FIRST, events));
-	call.view.filter = filter;
 	call.choice.order = call.by_old_cost ? 0 : call.choice.order ?: 1;
 	vec__push(&diffs, diff__new(runs, events, &call.view, call.choice));
 	if (call.json)

@@ -165,7 +165,10 @@ static void fill_key(struct spot spot, struct cell *cell)
 
 static void spot__fill(struct spot spot, fill_fn *fill, struct cell *cell)
 {
-	*cell = (struct cell){ .mark = "", .text = cell->buffer.text };
+	cell->mark = "";
+	cell->text = cell->buffer.text;
+	cell->buffer.text[0] = '\0';
+	cell->percent = 0;
 	fill(spot, cell);
 }
 
@@ -254,7 +257,9 @@ static void print_total(struct pen *pen, const struct diff *diff, size_t side)
 		pen__format(pen, "%s%s)", *cell.text ? ", " : "",
 			    spot__cell(spot)->significant ? "significant" : "within noise");
 	}
-	pen__format(pen, "; %" PRIu64 " samples in ", spot__cell(spot)->total.samples);
+	if (diff->unit != DIFF_SAMPLES)
+		pen__format(pen, "; %" PRIu64 " samples", spot__cell(spot)->total.samples);
+	pen__format(pen, " in ");
 	if (runs->runs > 1)
 		pen__format(pen, "%zu runs: ", runs->runs);
 	for (size_t i = 0; i < runs->runs; i++)
