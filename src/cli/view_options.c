@@ -124,7 +124,9 @@ static struct error *set_chains(void *field, const char *value)
 
 /* clang-format off */
 const struct option_spec row_options[] = {
-	{ 's', "sort", "KEYS", IN_ROWS, option__text, FIELD(words.sort),
+	{ 's', "sort", "KEYS", IN_DIFF, option__text, FIELD(words.sort),
+	  "group by these (" DIFF_SORT_DEFAULT "); +KEY adds" },
+	{ 's', "sort", "KEYS", IN_TABLE, option__text, FIELD(words.sort),
 	  "group by these (" SORT_DEFAULT "); +KEY adds" },
 	{ 'H', "hierarchy", NULL, IN_ROWS, option__flag, FIELD(view.hierarchy),
 	  "nest the rows, a level for each key" },
