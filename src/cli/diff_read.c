@@ -99,7 +99,8 @@ struct error *diff_read__all(struct settings *settings, run_vec *runs)
 	vec__for_each(run, runs) {
 		/* The key `time` pairs only if it counts from the start of each run. */
 		run->profile->clock_times &= names_times;
-		warn_of_missing_names(run->profile);
+		if (run == runs->at || run->side != run[-1].side)
+			warn_of_missing_names(run->profile);
 	}
 	return NULL;
 }

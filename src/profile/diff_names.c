@@ -9,6 +9,8 @@
 /* Two builds are laid out alike if so much of their nameless cost is at addresses that both have.
  */
 #define SAME_LAYOUT_PERCENT 90
+/* Ends the name of the row for all functions of a binary that cannot be paired. */
+#define SOME_ADDRESS "+0x?"
 
 static bool is_executable(const struct profile *profile, binary_id id)
 {
@@ -118,6 +120,9 @@ struct layout {
 	/* Of the first run that has one. */
 	string_id build_id;
 	bool rebuilt;
+	/* The last profile that has names for it, and whether one could not read any. */
+	const struct profile *named_in;
+	bool unread;
 	u64 samples, paired_samples;
 };
 
@@ -142,6 +147,13 @@ static string_id layouts__name(struct layouts *layouts, const struct profile *pr
 	return strings__intern(&layouts->names, profile__text(profile, id));
 }
 
+static struct layout *layouts__of(struct layouts *layouts, const struct profile *profile,
+				  string_id binary)
+{
+	return table__entry(&layouts->binaries,
+			    { .binary = layouts__name(layouts, profile, binary) });
+}
+
 /* The +0xSTART of a nameless function, or NULL. */
 static const char *address_of(const struct profile *profile, const struct symbol *symbol)
 {
@@ -158,16 +170,17 @@ static void layouts__add(struct layouts *layouts, const struct profile *profile)
 	vec__for_each(symbol, &profile->symbols) {
 		const struct binary *binary = &profile->binaries.at[symbol->binary];
 		const char *address = address_of(profile, symbol);
+		struct layout *layout = layouts__of(layouts, profile, binary->name);
 
+		if (!symbol->nameless)
+			layout->named_in = profile;
 		if (!address)
 			continue;
 
-		string_id name = layouts__name(layouts, profile, binary->name);
 		string_id build_id = layouts__name(layouts, profile, binary->build_id);
-		struct layout *layout = table__entry(&layouts->binaries, { .binary = name });
 		struct place *place = table__entry(
-			&layouts->places,
-			{ .binary = name, .address = strings__intern(&layouts->names, address) });
+			&layouts->places, { .binary = layout->binary,
+					    .address = strings__intern(&layouts->names, address) });
 
 		layout->build_id = layout->build_id ?: build_id;
 
@@ -175,14 +188,22 @@ static void layouts__add(struct layouts *layouts, const struct profile *profile)
 		layout->rebuilt |= other;
 		place->samples[other] += samples[symbol - profile->symbols.at];
 	}
+	vec__for_each(symbol, &profile->symbols) {
+		const struct binary *binary = &profile->binaries.at[symbol->binary];
+		struct layout *layout = layouts__of(layouts, profile, binary->name);
+
+		layout->unread |= binary->problem && layout->named_in != profile;
+	}
 }
 
 static void layouts__init(struct layouts *layouts, const run_vec *runs)
 {
 	*layouts = (struct layouts){ 0 };
 	strings__init(&layouts->names);
-	vec__for_each(run, runs)
-		layouts__add(layouts, run->profile);
+	vec__for_each(run, runs) {
+		if (!run->folded)
+			layouts__add(layouts, run->profile);
+	}
 	vec__for_each(place, &layouts->places) {
 		struct layout *layout =
 			table__entry(&layouts->binaries, { .binary = place->binary });
@@ -206,18 +227,17 @@ static string_id layouts__symbol_name(struct layouts *layouts, struct profile *p
 {
 	const char *address = address_of(profile, symbol);
 	string_id binary = profile->binaries.at[symbol->binary].name;
+	const struct layout *layout = layouts__of(layouts, profile, binary);
+	bool moved = layout->rebuilt &&
+		     percent(layout->paired_samples, layout->samples) < SAME_LAYOUT_PERCENT;
 
+	/* Names on one side and addresses on the other leave only the whole binary to compare. */
+	if ((layout->named_in && layout->unread) || (address && moved))
+		address = SOME_ADDRESS;
 	if (!address || symbol->binary == BINARY_UNKNOWN)
 		return symbol->name;
 
-	const struct layout *layout = table__entry(
-		&layouts->binaries, { .binary = layouts__name(layouts, profile, binary) });
-	bool moved = layout->rebuilt &&
-		     percent(layout->paired_samples, layout->samples) < SAME_LAYOUT_PERCENT;
-	OWNED(free)
-	char *name =
-		alloc__format("%s%s", profile__text(profile, binary), moved ? "+0x?" : address);
-
+	OWNED(free) char *name = alloc__format("%s%s", profile__text(profile, binary), address);
 	return profile__string(profile, name);
 }
 

@@ -63,7 +63,7 @@ bool events_count_alike(const char *name, const char *other)
 	       event_counts_in(name, 'k') == event_counts_in(other, 'k');
 }
 
-/* What an event counts: its name without modifiers, and in one spelling. */
+/* What an event counts: its name without modifiers or rate, and in one spelling. */
 static char *event_stem(const char *name)
 {
 	static const char *const synonyms[][2] = {
@@ -71,7 +71,13 @@ static char *event_stem(const char *name)
 		{ "faults", "page-faults" },	       { "cs", "context-switches" },
 		{ "branch-instructions", "branches" }, { "migrations", "cpu-migrations" },
 	};
-	OWNED(free) char *stem = alloc__prefix(name, event_suffix(name) - name);
+	const char *end = strstr(name, "/period=") ?: strstr(name, "/freq=");
+
+	/* The rate says nothing of what is counted, but a further term may. */
+	if (!end || strchr(end, ','))
+		end = event_suffix(name);
+
+	OWNED(free) char *stem = alloc__prefix(name, end - name);
 
 	array__for_each(pair, synonyms) {
 		if (!strcmp(stem, (*pair)[0]))

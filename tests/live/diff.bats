@@ -168,6 +168,16 @@ marked() {
 	assert_said "has no 'dso'"
 }
 
+@test "a binary that gives no names on one side is compared whole" {
+	programs two_costs
+	perf_record a cpu-clock 50 50
+	compile two_costs two_costs.c -O0
+	perf_record b cpu-clock 50 50
+	PERF_BUILDID_DIR=$PWD/none compare a b --dsos two_costs
+	assert_said 'no names for .*two_costs'
+	assert_json '[.entries[] | .keys.symbol, .changes[0].presence] == ["two_costs+0x?", "kept"]'
+}
+
 @test "--time takes a range for each file, and the key counts from each one's start" {
 	programs two_costs
 	perf_record a cpu-clock 100 100

@@ -240,6 +240,7 @@ TEST(events_pair_by_what_they_count)
 	assert_int_equal(match(of_events("cycles", "cs"), of_events("cs", "cycles")), 1);
 	assert_int_equal(match(of_events("cycles", "cs"), of_events("cs", "cpu-cycles:ppp")), 1);
 	assert_int_equal(match(of_events("cpu-clock", "cs"), of_events("task-clock:P", "x")), 0);
+	assert_int_equal(match(of_events("cs/period=5/u", "x"), of_events("x", "cs/freq=9/")), 1);
 	assert_int_equal(match(of_events("cycles:u", "cycles:k"), of_events("cs", "cycles")), -1);
 	assert_int_equal(match(of_events("cycles", "cs"), of_events("cycles:u", "cycles:k")), -1);
 	assert_int_equal(match(of_events("irq:entry", "x"), of_events("irq:exit", "x")), -1);
