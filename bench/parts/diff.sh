@@ -3,15 +3,16 @@
 
 DIFF_RUNS=${DIFF_RUNS:-40}
 
-# usage: diff_alarms RUNS_A_SIDE
-# Of all stretches of runs in a row, the first half against the second: in how many anything is
-# marked, and how many fail a gate of 5%.
+# usage: diff_alarms RUNS_A_SIDE turns|blocks
+# Deals every stretch of runs out to two sides, in turns or as its two halves. Prints in how many
+# anything is marked, and how many fail a gate of 5%.
 diff_alarms() {
-	local size=$1 first run pairs=0 marked=0 failed=0 sides status
+	local size=$1 flags=(--old --new) first run side pairs=0 marked=0 failed=0 sides status
 	for ((first = 0; first + 2 * size <= DIFF_RUNS; first++)); do
 		sides=() status=0
-		for ((run = first; run < first + size; run++)); do
-			sides+=(--old "$work/run.$run" --new "$work/run.$((run + size))")
+		for ((run = 0; run < 2 * size; run++)); do
+			[[ $2 == turns ]] && side=$((run % 2)) || side=$((run / size))
+			sides+=("${flags[side]}" "$work/run.$((first + run))")
 		done
 		"$BUILD/bpfprof" diff --json --fail-above 5 "${sides[@]}" >"$work/json" 2>"$work/err" ||
 			status=$?
@@ -32,8 +33,9 @@ diff_repeats() {
 	mapfile -t totals < <(printf '%s\n' "${totals[@]}" | sort -g)
 	printf '| %s | %.2f to %.2f s |' "$1" "${totals[0]}" "${totals[-1]}"
 	for size in 1 3 5; do
-		diff_alarms $size
+		diff_alarms $size turns
 	done
+	diff_alarms 5 blocks
 	echo
 }
 
@@ -47,7 +49,7 @@ bench_diff() {
 		"$(jq '.results[1].median' "$work/times")" s 0.2
 
 	printf '\n| Unchanged pairs marked, and failing --fail-above 5 | CPU time of a run |'
-	printf ' 1 run a side | 3 runs | 5 runs |\n|---|---|---|---|---|\n'
+	printf ' 1 run a side | 3, in turns | 5, in turns | 5, then 5 |\n|---|---|---|---|---|---|\n'
 	diff_repeats sqlite3 sqlite3 :memory: '.read bench/inputs/query.sql'
 	diff_repeats g++ g++ -O2 -S -o /dev/null bench/inputs/templates.cc
 	diff_repeats xz xz -3 -c "$(realpath /usr/bin/python3)"
