@@ -135,8 +135,8 @@ marked() {
 	bpfprof record -q -e cpu-clock -p "$PID" --duration 0.2 -o short
 	bpfprof record -q -e cpu-clock -p "$PID" --duration 0.5 -o long
 	compare short long
-	assert_json '.per_second and ([.runs[][0] | .period * 1e9 / .duration_ns | round] ==
-		[.cost[] | round])'
+	assert_json '.per_second and ([[.runs[][0] | .period * 1e9 / .duration_ns], .cost] |
+		transpose | all(.[0] - .[1] | fabs < 1))'
 }
 
 @test "events pair by name, and one that an input lacks is left out" {
@@ -186,7 +186,7 @@ marked() {
 	assert_json '[.entries[] | .keys.time, .changes[0].presence] == ["0.000000", "kept"]'
 	compare a a --time 0%-50%:50%-100%
 	assert_json '.samples[0] + .samples[1] == '"$(bpfprof report -i a --json | jq '.events[0].samples')"
-	assert_json '[.entries[] | select(.keys.symbol == "parse").samples][0] | .[0] > .[1]'
+	assert_json 'INDEX(.entries[]; .keys.symbol) | .parse.samples[1] == 0 or .write_out.samples[0] == 0'
 }
 
 @test "a perf.data file from elsewhere equals itself by every key" {

@@ -54,18 +54,23 @@ static struct profile *timed(u64 seconds, struct profile *profile)
 	return profile;
 }
 
+static void free_filter(struct view *view)
+{
+	filter__free(&view->filter);
+}
+
 static char *print_diff(run_vec *runs, struct call call)
 {
 	CLEANUP(diffs__free) diff_vec diffs = { 0 };
-	CLEANUP(filter__free) struct filter filter = { 0 };
+	CLEANUP(free_filter) struct view view = call.view;
 	event_id events[MAX_RUNS];
 
-	assert_ok(sort_order__add(&call.view.order, call.sort ?: "symbol"));
-	runs__align_names(runs, &call.view);
-	filter = call.view.filter;
+	assert_ok(sort_order__add(&view.order, call.sort ?: "symbol"));
+	runs__align_names(runs, &view);
+
 	assert_null(runs__match_event(runs, EVENT_FIRST, events));
 	call.choice.order = call.by_old_cost ? 0 : call.choice.order ?: 1;
-	vec__push(&diffs, diff__new(runs, events, &call.view, call.choice));
+	vec__push(&diffs, diff__new(runs, events, &view, call.choice));
 	if (call.json)
 		return WRITTEN(out, diff_json__print(out, &diffs));
 	return WRITTEN(out,
