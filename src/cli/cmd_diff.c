@@ -15,7 +15,7 @@ static struct error *print_diffs(const struct settings *settings, const diff_vec
 	if (settings->json)
 		diff_json__print(output.stream, diffs);
 	vec__for_each(diff, diffs) {
-		if (!(*diff)->lines.len && !settings->quiet)
+		if (!(*diff)->lines.len && diff__has(*diff, DIFF_TOTAL, 0) && !settings->quiet)
 			say("no rows of '%s' pass the filters and limits; names must match exactly",
 			    (*diff)->event);
 		if (settings->json)
@@ -52,9 +52,15 @@ static void tell_regressions(const struct diff *diff, size_t side, double limit,
 			continue;
 
 		OWNED(free) char *name = row_name(diff, id);
-		say("regression in %s: %s grew by %.1f%% of the old total of '%s'",
-		    runs.runs > 1 ? "the new runs" : diff->inputs->at[runs.first].name, name,
-		    diff__growth(diff, id, side), diff->event);
+		const char *where =
+			runs.runs > 1 ? "the new runs" : diff->inputs->at[runs.first].name;
+
+		if (diff__has(diff, DIFF_TOTAL, 0))
+			say("regression in %s: %s grew by %.1f%% of the old total of '%s'", where,
+			    name, diff__growth(diff, id, side), diff->event);
+		else
+			say("regression in %s: %s grew from no '%s' at all", where, name,
+			    diff->event);
 	}
 }
 
