@@ -97,14 +97,10 @@ enum code_doubt resolver__doubts(struct resolver *resolver, const struct mapping
 	return *doubts & ~LOOKED_AT;
 }
 
-/*
- * A kernel function starts at a number made from its name and size. So a recording does not give
- * away where the kernel lies in memory, and those of different boots agree.
- */
 static frame_id new_kernel_frame(struct profile *profile, struct kernel_place place)
 {
 	const char *name = place.function ?: UNKNOWN_NAME;
-	u64 start = XXH3_64bits_withSeed(name, strlen(name), place.size) >> 24 << 24;
+	u64 start = kernel__function_start(name, place.size);
 	binary_id binary = profile__binary(
 		profile,
 		(struct binary){ .path = profile__string(profile, place.binary), .kernel = true });

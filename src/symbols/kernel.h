@@ -22,6 +22,15 @@ struct kernel_place {
 	u64 into, size;
 };
 
+/*
+ * In a profile, a kernel function starts at a number made from its name and size. So a recording
+ * does not give away where the kernel lies in memory, and those of different boots agree.
+ */
+static inline u64 kernel__function_start(const char *name, u64 size)
+{
+	return XXH3_64bits_withSeed(name, strlen(name), size) >> 24 << 24;
+}
+
 struct kernel_names;
 
 struct kernel_names *kernel_names__new(kernel_describe_fn *describe, void *context);

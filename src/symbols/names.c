@@ -91,6 +91,10 @@ struct code_name object__name(struct object *object, u64 offset)
 	const struct function *function = object__function(object, address, range);
 	found.address = function ? function->start : range ? range->start : address;
 	found.offset = offset - (address - found.address);
+	found.end = range ? range->start + range->size : 0;
+	if (function &&
+	    (!range || !(function->flags & FUNCTION_UNSIZED) || function->end < found.end))
+		found.end = function->end;
 	if (function) {
 		OWNED(free) char *name = demangle(function->name);
 
@@ -98,6 +102,18 @@ struct code_name object__name(struct object *object, u64 offset)
 			alloc__format("%s%s", name, function->flags & FUNCTION_STUB ? "@plt" : "");
 	}
 	return found;
+}
+
+struct code_name object__name_at(struct object *object, u64 address)
+{
+	if (object__load_names(object)) {
+		vec__for_each(segment, &object->image->segments) {
+			if (segment->executable && address - segment->address < segment->size)
+				return object__name(object,
+						    address - segment->address + segment->offset);
+		}
+	}
+	return (struct code_name){ .address = address };
 }
 
 bool is_thrower(const char *name)

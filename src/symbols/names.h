@@ -11,10 +11,14 @@ struct code_name {
 	char *name;
 	/* Where the function starts: as a file offset, and as objdump shows it. */
 	u64 offset, address;
+	/* The address where it ends; zero if nothing tells. */
+	u64 end;
 };
 
 /* The function at a file offset. If nothing tells where it starts, it starts right there. */
 struct code_name object__name(struct object *object, u64 offset);
+/* The same, at a link-time address. Outside the code it has neither name nor end. */
+struct code_name object__name_at(struct object *object, u64 address);
 
 /* What can be said against a step. Code that cannot be read gets the benefit of the
  * doubt. */
