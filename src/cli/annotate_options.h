@@ -1,7 +1,18 @@
 #pragma once
 
-#include "base/vec.h"
+#include "formats/annotator.h"
+#include "ui/text/annotation_text.h"
+
+enum colour_choice {
+	COLOUR_AUTO,
+	COLOUR_ALWAYS,
+	COLOUR_NEVER,
+};
 
 struct annotate_options {
-	bool none;
+	const char *symbol;
+	/* It has no finder and no servers yet. */
+	struct annotator annotator;
+	struct annotation_layout layout;
+	enum colour_choice colour;
 };

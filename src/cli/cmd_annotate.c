@@ -1,7 +1,98 @@
-#include "cli/commands.h"
+#include <unistd.h>
 
-struct error *cmd_annotate(struct settings *settings __unused_arg, int *status __unused_arg)
+#include "base/output.h"
+#include "cli/commands.h"
+#include "cli/downloads.h"
+#include "cli/load.h"
+#include "cli/say.h"
+#include "cli/show.h"
+#include "cli/warnings.h"
+#include "profile/candidates.h"
+#include "ui/sheet_text.h"
+#include "ui/tui/annotate_screen.h"
+
+static struct error *settle_symbol(struct settings *settings)
 {
-	return error__usage(
-		"there is no command 'annotate'; to profile that program, put -- before it");
+	const char **symbol = &settings->annotate.symbol;
+
+	for (char *const *word = settings->arguments; *word; word++) {
+		if (*symbol)
+			return error__usage("unexpected argument '%s'; name one function, and a recording with -i", *word);
+		if (!**word)
+			return error__usage("the function's name is empty");
+		*symbol = *word;
+	}
+	return NULL;
+}
+
+static struct error *print(const struct settings *settings, const struct annotation *annotation)
+{
+	struct annotation_layout layout = settings->annotate.layout;
+	CLEANUP(output__close) struct output output = { 0 };
+	CLEANUP(string_vec__free) string_vec warnings = { 0 };
+
+	layout.bare = settings->quiet;
+	if (layout.style.source_only && !settings->json && !annotation->lines.len) {
+		OWNED(free) char *lack = annotation__lack(annotation);
+
+		return error__new("cannot show only the source of %s. %s", annotation->subject.name, lack);
+	}
+	/* Unless they are in sight among the comments. */
+	if (settings->json || layout.bare || !isatty(STDOUT_FILENO))
+		annotation__warnings(annotation, &warnings);
+	vec__for_each(warning, &warnings)
+		say("warning: %s", *warning);
+
+	TRY(output__open(&output, "-", 0, false));
+	struct pen pen = pen__for(output.stream);
+	if (settings->annotate.colour != COLOUR_AUTO)
+		pen.colour = settings->annotate.colour == COLOUR_ALWAYS;
+	if (settings->json)
+		annotation__print_json(output.stream, annotation);
+	else
+		annotation__print(pen, annotation, &layout);
+	return output__publish(&output);
+}
+
+static struct error *annotate(const struct settings *settings, struct selection selection,
+			      struct annotation **annotation)
+{
+	const char *name = settings->annotate.symbol;
+	struct annotator annotator = settings->annotate.annotator;
+	CLEANUP(leaves__free) struct leaves leaves;
+	symbol_id symbol;
+
+	leaves__init(&leaves, selection);
+
+	struct error *error = candidates__pick(&leaves, name, &symbol);
+	if (error) {
+		warn_of_missing_names(selection.profile);
+		return error;
+	}
+
+	OWNED(debuginfod__close) struct debuginfod *servers = downloads__open(true);
+	annotator.listing.servers = servers;
+	return annotator__open(&annotator, &leaves, symbol, annotation);
+}
+
+struct error *cmd_annotate(struct settings *settings, int *status __unused_arg)
+{
+	OWNED(profile__free) struct profile *profile = NULL;
+	OWNED(annotation__free) struct annotation *annotation = NULL;
+	struct selection selection = { .view = &settings->view };
+	event_id end;
+
+	TRY(settle_symbol(settings));
+	settings->annotate.annotator.finder = settings->input.finder;
+	TRY(load__profile(settings, &settings->inputs, &profile));
+	TRY(show__pick_events(settings, profile, &selection.event, &end));
+	selection.profile = profile;
+	TRY(annotate(settings, selection, &annotation));
+	if (settings->json || settings->stdio || (!settings->tui && !browser__is_possible()))
+		return print(settings, annotation);
+
+	OWNED(browser__free) struct browser *browser = browser__new(profile);
+	annotate_screen__push(browser, selection, &settings->annotate.annotator,
+			      settings->annotate.layout.style, TAKE(annotation));
+	return browser__run(browser);
 }

@@ -1,0 +1,244 @@
+/*
+ * A vmlinux comes first, because it has lines. /proc/kcore has only instructions, but also those of
+ * modules and BPF programs, and as they were patched at boot.
+ *
+ * A profile knows a kernel function by its name and size alone, so that is how it is found again.
+ */
+#include "symbols/kernel_code.h"
+
+#include <errno.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "symbols/kernel.h"
+#include "symbols/names.h"
+
+#define KCORE "/proc/kcore"
+#define MAX_FUNCTION_SIZE MIB
+/* The kernel counts a function's size up to the next, and a vmlinux only to its end. */
+#define MAX_PADDING 128
+#define NEEDS_VMLINUX "install the kernel's debug package, or name its vmlinux with -k"
+
+char *kernel__own_build_id(void)
+{
+	size_t size = 0;
+	OWNED(free) char *bytes = file__read(&size, "/sys/kernel/notes");
+
+	for (struct cursor notes = cursor__over(bytes, bytes ? size : 0); cursor__left(&notes);) {
+		u64 name_size = cursor__u32(&notes), id_size = cursor__u32(&notes);
+		u32 type = cursor__u32(&notes);
+		const u8 *name = cursor__take(&notes, roundup(name_size, 4));
+		const u8 *id = cursor__take(&notes, roundup(id_size, 4));
+
+		if (!notes.overrun && type == NT_GNU_BUILD_ID && name_size == sizeof(ELF_NOTE_GNU) &&
+		    !memcmp(name, ELF_NOTE_GNU, name_size))
+			return build_id__text(id, id_size);
+	}
+	return alloc__string("");
+}
+
+/* The size, from `least` to `most`, that `start` was made of; or zero. */
+static u64 size_behind(const char *name, u64 start, u64 least, u64 most)
+{
+	for (u64 size = least; size <= most; size++) {
+		if (kernel__function_start(name, size) == start)
+			return size;
+	}
+	return 0;
+}
+
+bool kernel_code__is_at(const struct object *object, u64 address, const char *name, u64 start)
+{
+	const struct function *function = functions__find(&object->functions, address);
+
+	/* Its aliases come before it. */
+	for (size_t i = function ? function - object->functions.at + 1 : 0;
+	     i-- > 0 && object->functions.at[i].start == function->start;) {
+		u64 size = function->end - function->start;
+
+		if (!strcmp(object->functions.at[i].name, name))
+			return size_behind(name, start, size, size + MAX_PADDING);
+	}
+	return false;
+}
+
+static bool is_core(const struct kernel_function *wanted)
+{
+	return !strcmp(wanted->binary, KERNEL_BINARY);
+}
+
+/* Of a function of /proc/kallsyms, whose line goes on after its name; empty in the core. */
+static const char *module_of(const struct function *function)
+{
+	const char *rest = function->name + strlen(function->name) + 1;
+
+	return *rest == '[' ? rest : "";
+}
+
+/* Where a module or a BPF program ends, the gap to the next symbol is not the function's. */
+static bool may_end_early(const struct object *object, const struct function *function)
+{
+	const struct function *next = functions__find(&object->functions, function->end);
+
+	return !strcmp(object->path, KCORE) && *module_of(function) &&
+	       (!next || strcmp(module_of(next), module_of(function)) || !strcmp(module_of(function), "[bpf]"));
+}
+
+/* `same_build`: the name will do, if there is no other of it. */
+static bool locate(const struct object *object, const struct kernel_function *wanted, bool same_build,
+		   struct extent *extent)
+{
+	u64 size = size_behind(wanted->name, wanted->start, 1, MAX_FUNCTION_SIZE), best = UINT64_MAX;
+	u64 padding = strcmp(object->path, KCORE) ? MAX_PADDING : 0;
+	size_t namesakes = 0;
+
+	vec__for_each(function, &object->functions) {
+		u64 own = function->end - function->start, gap = MAX(own, size) - MIN(own, size);
+
+		if (strcmp(function->name, wanted->name))
+			continue;
+		if (own > size && size && may_end_early(object, function))
+			gap = 0;
+		namesakes++;
+		if (gap < best) {
+			best = gap;
+			*extent = (struct extent){ function->start, function->start + (gap ? own : size) };
+		}
+	}
+	return (size && best <= padding) || (same_build && namesakes == 1);
+}
+
+static struct error *open_vmlinux(const char *path, const char *build_id, const char *root,
+				  struct object **result)
+{
+	int fd = file__open_regular("%s", path);
+	OWNED(object__put) struct object *object = object__new(path, fd, NULL);
+
+	if (fd < 0)
+		return error__new("cannot read %s: %s", path,
+				  errno == EINVAL ? "it is not a regular file" : strerrordesc_np(errno));
+	object->root = root;
+	if (!object__load(object))
+		return error__new("cannot read %s: %s; a vmlinuz is compressed, and has no symbols", path,
+				  object->problem);
+	if (*build_id && strcmp(object->image->build_id, build_id))
+		return error__new("%s is not the kernel that was profiled; that has the build id %s", path, build_id);
+	if (!object__load_names(object))
+		return error__new("cannot read %s: %s", path, object->problem);
+	*result = TAKE(object);
+	return NULL;
+}
+
+static struct object *search_for_vmlinux(const struct kernel_function *wanted, const char *root)
+{
+	static const struct {
+		const char *before, *after;
+	} places[] = {
+		{ "/usr/lib/debug/boot/vmlinux-", "" },
+		{ "/usr/lib/debug/lib/modules/", "/vmlinux" },
+		{ "/usr/lib/debug/boot/vmlinux-", ".debug" },
+		{ "/lib/modules/", "/build/vmlinux" },
+		{ "/boot/vmlinux-", "" },
+	};
+	CLEANUP(string_vec__free) string_vec paths = { 0 };
+	const char *id = wanted->build_id;
+	struct object *object = NULL;
+	struct utsname system;
+
+	if (!build_id__is_sound(id))
+		return NULL;
+	uname(&system);
+	vec__push(&paths, alloc__format("%s/usr/lib/debug/.build-id/%.2s/%s.debug", root, id, id + 2));
+	array__for_each(place, places)
+		vec__push(&paths, alloc__format("%s%s%s%s", root, place->before,
+						*wanted->release ? wanted->release : system.release, place->after));
+	vec__push(&paths, alloc__format("%s/boot/vmlinux", root));
+	vec__push(&paths, alloc__string("vmlinux"));
+	for (size_t i = 0; i < paths.len && !object; i++)
+		error__free(open_vmlinux(paths.at[i], id, root, &object));
+	return object;
+}
+
+/* Each function runs up to the next symbol. The names stay in `text`. */
+static void read_kallsyms(function_vec *functions, char *text)
+{
+	for (char *line; (line = strsep(&text, "\n"));) {
+		u64 address = strtoull(line, &line, 16);
+
+		if (!address || strlen(line) <= strlen(" T "))
+			continue;
+
+		char type = line[1], *name = line + strlen(" T ");
+		name[strcspn(name, "\t")] = '\0';
+		if (strchr("tTwW", type))
+			vec__push(functions, { .start = address, .end = address + 1, .name = name, .rank = type == 'T' });
+	}
+	functions__sort(functions);
+
+	u64 end = 0;
+	for (size_t i = functions->len; i-- > 0;) {
+		struct function *function = &functions->at[i];
+
+		if (i + 1 == functions->len || function[1].start != function->start)
+			end = MIN(i + 1 < functions->len ? function[1].start : UINT64_MAX,
+				  function->start + MAX_FUNCTION_SIZE);
+		function->end = end;
+	}
+	functions__sort(functions);
+}
+
+/* Gives the cause of a failure. */
+static const char *open_kcore(struct object **result)
+{
+	int fd = file__open_regular(KCORE);
+
+	if (fd < 0)
+		return errno == ENOENT ? "there is no " KCORE
+				       : KCORE " needs root with CAP_SYS_RAWIO, and no lockdown";
+
+	OWNED(object__put) struct object *object = object__new(KCORE, fd, NULL);
+	object->image = image__open(dup(fd));
+	if (!object->image)
+		return KCORE " is masked";
+	object->loaded = object->named = true;
+	object->image->memory = file__read(NULL, "/proc/kallsyms");
+	read_kallsyms(&object->functions, object->image->memory);
+	if (!object->functions.len)
+		return "/proc/kallsyms shows addresses only with CAP_SYSLOG";
+	*result = TAKE(object);
+	return NULL;
+}
+
+static struct error *open_running(const struct kernel_function *wanted, struct object **object)
+{
+	OWNED(free) char *own_id = kernel__own_build_id();
+	const char *problem = is_core(wanted) && *wanted->build_id && strcmp(own_id, wanted->build_id)
+				      ? "it is not the kernel that runs here"
+				      : open_kcore(object);
+
+	if (!problem)
+		return NULL;
+	if (is_core(wanted))
+		return error__new("no vmlinux was found, and %s; " NEEDS_VMLINUX, problem);
+	return error__new("a module or a BPF program is read from " KCORE " while it is loaded, and %s", problem);
+}
+
+struct error *kernel_code__find(const struct kernel_function *wanted, struct kernel_files files,
+				const struct finder *finder, struct object **result,
+				struct extent *extent)
+{
+	OWNED(object__put) struct object *object = NULL;
+
+	if (is_core(wanted) && files.vmlinux && !files.ignore_vmlinux)
+		TRY(open_vmlinux(files.vmlinux, wanted->build_id, finder__root(finder), &object));
+	else if (is_core(wanted) && !files.ignore_vmlinux)
+		object = search_for_vmlinux(wanted, finder__root(finder));
+	if (!object)
+		TRY(open_running(wanted, &object));
+	if (!locate(object, wanted, is_core(wanted) && *wanted->build_id, extent))
+		return error__new("%s has no function of that name and size; %s", object->path,
+				  is_core(wanted) ? NEEDS_VMLINUX : "load the same build of it again");
+	*result = TAKE(object);
+	return NULL;
+}

@@ -1,0 +1,209 @@
+#include "ui/sheet_text.h"
+
+#include <inttypes.h>
+
+static void put(const struct scribe *scribe, enum tone tone, double share, const char *format, ...) __printf(4, 5);
+static void put(const struct scribe *scribe, enum tone tone, double share, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	OWNED(free) char *text = alloc__vformat(format, arguments);
+	va_end(arguments);
+	scribe->put(scribe->context, tone, share, text);
+}
+
+static bool has_totals(const struct sheet *sheet)
+{
+	return sheet->style.source_only && sheet->annotation->listing->has_inlines;
+}
+
+static void put_count(const struct sheet *sheet, struct count count, const struct scribe *scribe)
+{
+	double share = sheet__share(sheet, count);
+	int width = sheet->measure_width;
+
+	if (!count.samples)
+		put(scribe, TONE_PLAIN, 0, "%*s  ", width, "");
+	else if (sheet->style.measure == MEASURE_SHARE)
+		put(scribe, TONE_PLAIN, share, "%*.2f%%  ", width - 1, share);
+	else
+		put(scribe, TONE_PLAIN, share, "%*" PRIu64 "  ", width,
+		    sheet->style.measure == MEASURE_PERIOD ? count.period : count.samples);
+}
+
+void sheet__write_columns(const struct sheet *sheet, const struct scribe *scribe)
+{
+	static const char *const headers[MEASURES] = {
+		[MEASURE_SHARE] = "Percent", [MEASURE_PERIOD] = "Period", [MEASURE_SAMPLES] = "Samples"
+	};
+	const struct sheet_style *style = &sheet->style;
+
+	put(scribe, TONE_STRONG, 0, "%*s  ", sheet->measure_width, headers[style->measure]);
+	if (has_totals(sheet))
+		put(scribe, TONE_STRONG, 0, "%*s  ", sheet->measure_width, "+Inline");
+	put(scribe, TONE_STRONG, 0, "%s",
+	    style->source_only ? "Source"
+	    : style->no_source || !sheet->annotation->lines.len ? "Instructions" : "Source and instructions");
+}
+
+static void put_arrows(const struct sheet *sheet, const struct sheet_line *line, const struct scribe *scribe)
+{
+	const struct sheet_line *selected = scribe->interactive ? &sheet->lines.at[scribe->selected] : NULL;
+	struct arrow_view view = {
+		.instruction = line->instruction,
+		.above = line->kind != SHEET_INSTRUCTION,
+		.spare_lane = scribe->interactive,
+		.chosen = selected && selected->kind == SHEET_INSTRUCTION ? selected->instruction : LISTING_NOWHERE,
+	};
+	struct stroke strokes[ARROWS_MAX_LANES + 2];
+	size_t count = arrows__draw(&sheet->arrows, view, strokes);
+
+	for (size_t i = 0; i < count; i++)
+		scribe->put(scribe->context, strokes[i].lit ? TONE_STRONG : TONE_FAINT, 0, strokes[i].glyph);
+	scribe->put(scribe->context, TONE_PLAIN, 0, " ");
+}
+
+static void put_instruction(const struct sheet *sheet, u32 index, const struct scribe *scribe)
+{
+	const struct listing *listing = sheet->annotation->listing;
+	const struct instruction *instruction = &listing->instructions.at[index];
+	u64 offset = instruction->address - listing->start;
+	double share = sheet__share(sheet, sheet->annotation->counts[index]);
+
+	put(scribe, TONE_FAINT, 0, "  %*" PRIx64 ":  ", sheet->address_width,
+	    sheet->style.offsets ? offset : instruction->address);
+	if (sheet->style.bytes) {
+		for (u8 i = 0; i < instruction->size; i++)
+			put(scribe, TONE_FAINT, 0, "%02x ", listing->code.at[offset + i]);
+		put(scribe, TONE_FAINT, 0, "%*s", sheet->bytes_width - instruction->size * (int)strlen("00 ") + 1, "");
+	}
+	scribe->put(scribe->context, TONE_PLAIN, share, listing__text(listing, instruction->text));
+}
+
+static void put_place(const struct sheet *sheet, u32 file, u32 line, const struct scribe *scribe)
+{
+	if (file == LISTING_NOWHERE) {
+		put(scribe, TONE_FAINT, 0, "(no line)");
+		return;
+	}
+
+	const char *path = sheet->annotation->listing->files.at[file].path;
+	put(scribe, TONE_FAINT, 0, "%s:%" PRIu32, sheet->style.full_paths ? path : basename(path), line);
+}
+
+/* A line out of its context, whose indentation so means nothing. */
+static void put_quote(const struct sheet *sheet, const struct sheet_line *line, bool placed, const struct scribe *scribe)
+{
+	const struct listing *listing = sheet->annotation->listing;
+	OWNED(free) char *text = line->file == LISTING_NOWHERE ? NULL : source_file__line(&listing->files.at[line->file], line->line);
+
+	if (placed || !text)
+		put_place(sheet, line->file, line->line, scribe);
+	if (text)
+		put(scribe, TONE_SOURCE, 0, "%s%s", placed ? "  " : "", text + strspn(text, " "));
+}
+
+static const struct origin *origin_of(const struct listing *listing, u32 instruction)
+{
+	return &listing->origins.at[listing->instructions.at[instruction].origin];
+}
+
+static void put_inlined(const struct sheet *sheet, u32 instruction, const struct scribe *scribe)
+{
+	const struct listing *listing = sheet->annotation->listing;
+	const struct origin *origin = origin_of(listing, instruction);
+
+	if (origin->inlined)
+		put(scribe, TONE_FAINT, 0, "  [inlined: %s]", listing__text(listing, origin->inlined));
+}
+
+void sheet__write_origin(const struct sheet *sheet, u32 instruction, const struct scribe *scribe)
+{
+	const struct listing *listing = sheet->annotation->listing;
+	const struct origin *origin = origin_of(listing, instruction);
+
+	put_place(sheet, origin->file, origin->line, scribe);
+	while (origin->inlined) {
+		put(scribe, TONE_FAINT, 0, " in %s, inlined at ", listing__text(listing, origin->inlined));
+		origin = &listing->origins.at[origin->caller];
+		put_place(sheet, origin->file, origin->line, scribe);
+	}
+}
+
+static void put_source(const struct sheet *sheet, const struct sheet_line *line, const struct scribe *scribe)
+{
+	const struct source_file *file = &sheet->annotation->listing->files.at[line->file];
+	const struct line_cost *cost = sheet__cost(sheet, line) ?: &(struct line_cost){ 0 };
+	OWNED(free) char *text = source_file__line(file, line->line);
+
+	put_count(sheet, cost->self, scribe);
+	if (has_totals(sheet))
+		put_count(sheet, cost->total, scribe);
+	if (line->kind == SHEET_FILE) {
+		put(scribe, TONE_STRONG, 0, "%s", file->path);
+		if (file->problem || file->newer)
+			put(scribe, TONE_WARNING, 0, ": %s", file->problem ?: "it is newer than the binary");
+	} else if (line->kind == SHEET_GAP) {
+		put(scribe, TONE_FAINT, 0, "%*s", sheet->number_width, "...");
+	} else {
+		if (!sheet->style.no_line_numbers || !text)
+			put(scribe, TONE_FAINT, 0, "%*" PRIu32 "  ", sheet->number_width, line->line);
+		put(scribe, TONE_PLAIN, sheet__share(sheet, cost->total), "%s", text ?: "");
+	}
+}
+
+void sheet__write_line(const struct sheet *sheet, size_t index, const struct scribe *scribe)
+{
+	const struct sheet_line *line = &sheet->lines.at[index];
+
+	if (line->kind == SHEET_INSTRUCTION) {
+		put_count(sheet, sheet->annotation->counts[line->instruction], scribe);
+		put_arrows(sheet, line, scribe);
+		put_instruction(sheet, line->instruction, scribe);
+	} else if (line->kind == SHEET_ORIGIN) {
+		put_count(sheet, (struct count){ 0 }, scribe);
+		put_arrows(sheet, line, scribe);
+		put_quote(sheet, line, !sheet->style.no_line_numbers, scribe);
+		put_inlined(sheet, line->instruction, scribe);
+	} else {
+		put_source(sheet, line, scribe);
+	}
+}
+
+void sheet__write_summary(const struct sheet *sheet, size_t index, const struct scribe *scribe)
+{
+	const struct sheet_line *line = &sheet->lines.at[index];
+
+	put_count(sheet, sheet__cost(sheet, line)->self, scribe);
+	put_quote(sheet, line, true, scribe);
+}
+
+char *annotation__totals(const struct annotation *annotation)
+{
+	return alloc__format("Samples: %" PRIu64 " of event '%s', %.2f%% of all", annotation->total.samples,
+			     annotation->event, percent(annotation->total.period, annotation->whole.period));
+}
+
+void annotation__warnings(const struct annotation *annotation, string_vec *warnings)
+{
+	vec__for_each(file, &annotation->listing->files) {
+		if (file->newer)
+			vec__push(warnings, alloc__format("%s is newer than the binary, so its lines may be the wrong ones", file->path));
+	}
+	if (annotation->strays)
+		vec__push(warnings, alloc__format("%" PRIu64 " samples of another build of %s are left out",
+						  annotation->strays, basename(annotation->subject.path)));
+}
+
+char *annotation__lack(const struct annotation *annotation)
+{
+	const struct listing *listing = annotation->listing;
+
+	if (!listing->files.len)
+		return alloc__format("No source: %s has no lines for it; %s", basename(listing->object->path),
+				     annotation->subject.kernel ? "a vmlinux with debug information has" : "compile with -g, or install its debug package");
+	if (listing->files.at[0].problem)
+		return alloc__format("No source: cannot read %s: %s", listing->files.at[0].path, listing->files.at[0].problem);
+	return NULL;
+}
