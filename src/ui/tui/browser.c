@@ -1,0 +1,221 @@
+#include "ui/tui/browser.h"
+
+#include "ui/tui/terminal.h"
+
+struct browser {
+	const struct profile *profile;
+	struct feed *feed;
+	struct terminal *terminal;
+	VEC(struct screen *) screens;
+	char *message;
+	bool message_is_error, quitting;
+};
+
+struct browser *browser__new(const struct profile *profile)
+{
+	return NEW(struct browser, .profile = profile);
+}
+
+void browser__free(struct browser *browser)
+{
+	while (browser->screens.len)
+		browser__pop(browser);
+	vec__free(&browser->screens);
+	free(browser->message);
+	free(browser);
+}
+
+bool browser__is_possible(void)
+{
+	OWNED(error__free) struct error *error = terminal__check();
+
+	return !error;
+}
+
+void browser__push(struct browser *browser, struct screen *screen)
+{
+	screen->browser = browser;
+	vec__push(&browser->screens, screen);
+}
+
+void browser__pop(struct browser *browser)
+{
+	struct screen *screen = browser->screens.at[--browser->screens.len];
+
+	free(screen->search);
+	screen->type->free(screen);
+}
+
+size_t browser__depth(const struct browser *browser)
+{
+	return browser->screens.len;
+}
+
+void browser__quit(struct browser *browser)
+{
+	browser->quitting = true;
+}
+
+const struct profile *browser__profile(const struct browser *browser)
+{
+	return browser->profile;
+}
+
+struct feed *browser__feed(const struct browser *browser)
+{
+	return browser->feed;
+}
+
+struct terminal *browser__terminal(const struct browser *browser)
+{
+	return browser->terminal;
+}
+
+void browser__say(struct browser *browser, const char *format, ...)
+{
+	va_list arguments;
+
+	free(browser->message);
+	va_start(arguments, format);
+	browser->message = alloc__vformat(format, arguments);
+	va_end(arguments);
+	browser->message_is_error = false;
+}
+
+bool browser__failed(struct browser *browser, struct error *error)
+{
+	if (!error)
+		return false;
+	browser__say(browser, "%s", error->message);
+	browser->message_is_error = true;
+	error__free(error);
+	return true;
+}
+
+/* As many hints as fit, after the one for help. */
+static void put_hints(const struct screen *screen, struct line *line)
+{
+	char buffer[8];
+
+	line__text(line, STYLE_BOLD, "?");
+	line__text(line, STYLE_DIM, " help");
+	for (const struct action *action = screen->type->actions; action->run; action++) {
+		const char *key = key__name(action->keys[0], buffer);
+
+		if (!action->hint ||
+		    line->used + strlen(key) + strlen(action->hint) + 3 > screen->width)
+			continue;
+		line__format(line, STYLE_BOLD, "  %s", key);
+		line__format(line, STYLE_DIM, " %s", action->hint);
+	}
+}
+
+/* Returns the rows that it took. A small terminal gives up the head before the list. */
+static size_t browser__draw_head(struct browser *browser, struct screen *screen, size_t rows)
+{
+	CLEANUP(line__free) struct line line = { 0 }, next = { 0 };
+	bool more = screen->type->head(screen, 0, &next);
+	size_t row = 0;
+
+	for (; more && row + 1 < rows; row++) {
+		struct line made = next;
+
+		next = line;
+		line = made;
+		line__clear(&next);
+		more = screen->type->head(screen, row + 1, &next);
+		if (!row) {
+			line__pad_to(&line, STYLE_BAR, screen->width);
+			line__restyle(&line, STYLE_BAR);
+		}
+		terminal__paint(browser->terminal, (struct place){ row }, &line,
+				!more && screen->type->has_columns ? screen->list.left : 0);
+	}
+	return row;
+}
+
+static void browser__draw_list(struct browser *browser, struct screen *screen, size_t row)
+{
+	const struct list *list = &screen->list;
+	CLEANUP(line__free) struct line line = { 0 };
+
+	for (size_t i = list->top; i < MIN(list->len, list->top + list->height); i++) {
+		line__clear(&line);
+		screen->type->line(screen, i, &line);
+		if (i == list->selected && !screen->type->own_highlight) {
+			line__pad_to(&line, STYLE_PLAIN, list->left + screen->width);
+			line__restyle(&line, STYLE_SELECTED);
+		}
+		line__mark(&line, screen->search ?: "");
+		terminal__paint(browser->terminal, (struct place){ row++ }, &line, list->left);
+	}
+}
+
+void browser__draw(struct browser *browser, struct line *bottom)
+{
+	struct screen *screen = vec__last(&browser->screens);
+	struct place size = terminal__size(browser->terminal);
+	CLEANUP(line__free) struct line line = { 0 };
+
+	screen->width = size.column;
+	if (browser->message)
+		line__text(&line, browser->message_is_error ? STYLE_WARNING : STYLE_BOLD,
+			   browser->message);
+	else
+		put_hints(screen, &line);
+
+	/* A message ends with the remedy, so it takes as many rows as it needs. */
+	size_t rows = bottom ? 1 : CLAMP(howmany(line.used - 2, MAX(size.column, 3) - 2), 1, 5);
+	size_t above = size.row - MIN(rows, size.row);
+
+	terminal__erase(browser->terminal);
+
+	size_t head = browser__draw_head(browser, screen, above);
+	list__settle(&screen->list, above - head);
+	if (above > head)
+		browser__draw_list(browser, screen, head);
+	for (size_t i = 0; i < rows; i++)
+		terminal__paint(browser->terminal, (struct place){ above + i }, bottom ?: &line,
+				i * (size.column - 2));
+}
+
+static const struct action *action_for(const struct action *actions, int key)
+{
+	for (const struct action *action = actions; action->run; action++) {
+		array__for_each(bound, action->keys) {
+			if (*bound == key)
+				return action;
+		}
+	}
+	return NULL;
+}
+
+static void browser__press(struct browser *browser, int key)
+{
+	struct screen *screen = vec__last(&browser->screens);
+	const struct action *action =
+		action_for(screen->type->actions, key) ?: action_for(common_actions, key);
+
+	free(TAKE(browser->message));
+	if (key == PRESS_HANGUP)
+		browser__quit(browser);
+	else if (action)
+		action->run(screen);
+	else
+		browser__say(browser, "That key does nothing here; ? lists those that do");
+}
+
+struct error *browser__run(struct browser *browser)
+{
+	TRY(terminal__open(&browser->terminal));
+	while (browser->screens.len && !browser->quitting) {
+		browser__draw(browser, NULL);
+		terminal__show(browser->terminal, NULL);
+
+		int key = terminal__read(browser->terminal, -1);
+		if (key != PRESS_NONE)
+			browser__press(browser, key);
+	}
+	terminal__close(TAKE(browser->terminal));
+	return NULL;
+}

@@ -1,0 +1,221 @@
+#include <errno.h>
+
+#include "ui/tui/terminal.h"
+#include "ui/tui/text_screen.h"
+
+#define WHEEL_LINES 3
+#define MAX_PRINTS 1000
+
+static void up(struct screen *screen)
+{
+	list__move(&screen->list, -1);
+}
+
+static void down(struct screen *screen)
+{
+	list__move(&screen->list, 1);
+}
+
+static void page_up(struct screen *screen)
+{
+	list__scroll(&screen->list, -(s64)screen->list.height);
+}
+
+static void page_down(struct screen *screen)
+{
+	list__scroll(&screen->list, screen->list.height);
+}
+
+static void wheel_up(struct screen *screen)
+{
+	list__scroll(&screen->list, -WHEEL_LINES);
+}
+
+static void wheel_down(struct screen *screen)
+{
+	list__scroll(&screen->list, WHEEL_LINES);
+}
+
+static void home(struct screen *screen)
+{
+	screen->list.selected = screen->list.left = 0;
+}
+
+static void end(struct screen *screen)
+{
+	list__move(&screen->list, screen->list.len);
+}
+
+static void back(struct screen *screen)
+{
+	if (screen->type->back && screen->type->back(screen))
+		return;
+	if (browser__depth(screen->browser) > 1)
+		browser__pop(screen->browser);
+	else
+		browser__say(screen->browser, "This is the first screen; q quits");
+}
+
+static void left(struct screen *screen)
+{
+	if (screen->list.left)
+		screen->list.left -= MIN(screen->list.left, screen->width / 2);
+	else
+		back(screen);
+}
+
+/* Only while a line in sight has more to show. */
+static void right(struct screen *screen)
+{
+	struct list *list = &screen->list;
+	CLEANUP(line__free) struct line line = { 0 };
+
+	for (size_t i = list->top; i < MIN(list->len, list->top + list->height); i++) {
+		line__clear(&line);
+		screen->type->line(screen, i, &line);
+		if (line.used > list->left + screen->width) {
+			list->left += screen->width / 2;
+			return;
+		}
+	}
+}
+
+/* Goes round from the selection, forwards or backwards. */
+static void find(struct screen *screen, bool forwards)
+{
+	struct list *list = &screen->list;
+	CLEANUP(line__free) struct line line = { 0 };
+
+	if (!screen->search) {
+		browser__say(screen->browser, "Nothing has been searched for; / does that");
+		return;
+	}
+	for (size_t step = 1; step <= list->len; step++) {
+		size_t index = (list->selected + (forwards ? step : list->len - step)) % list->len;
+
+		line__clear(&line);
+		screen->type->line(screen, index, &line);
+		if (strcasestr(line__string(&line), screen->search)) {
+			list__centre(list, index);
+			return;
+		}
+	}
+	browser__say(screen->browser, "No line has '%s'", screen->search);
+}
+
+static void next_match(struct screen *screen)
+{
+	find(screen, true);
+}
+
+static void previous_match(struct screen *screen)
+{
+	find(screen, false);
+}
+
+bool screen__ask_search(struct screen *screen)
+{
+	OWNED(free) char *text = browser__prompt(screen->browser, "Search", "");
+
+	if (!text)
+		return false;
+	free(screen->search);
+	screen->search = *text ? TAKE(text) : NULL;
+	return true;
+}
+
+static void search(struct screen *screen)
+{
+	if (screen__ask_search(screen) && screen->search)
+		next_match(screen);
+}
+
+static void print_line(FILE *out, struct line *line)
+{
+	while (line->bytes.len && vec__last(&line->bytes) == ' ')
+		line->bytes.len--;
+	fprintf(out, "%s\n", line__string(line));
+	line__clear(line);
+}
+
+struct printing {
+	struct screen *screen;
+	FILE *out;
+};
+
+static void print_lines(void *context)
+{
+	const struct printing *printing = context;
+	struct screen *screen = printing->screen;
+	CLEANUP(line__free) struct line line = { 0 };
+
+	for (size_t i = 0; screen->type->head(screen, i, &line); i++)
+		print_line(printing->out, &line);
+	line__clear(&line);
+	for (size_t i = 0; i < screen->list.len; i++) {
+		screen->type->line(screen, i, &line);
+		print_line(printing->out, &line);
+	}
+}
+
+/* Never over a file that is there, nor through a link. */
+static void print(struct screen *screen)
+{
+	struct printing printing = { screen, NULL };
+	char path[32];
+
+	errno = EEXIST;
+	for (int number = 0; !printing.out && errno == EEXIST && number < MAX_PRINTS; number++) {
+		snprintf(path, sizeof(path), "bpfprof.hist.%d", number);
+		printing.out = fopen(path, "wxe");
+	}
+	if (printing.out) {
+		browser__work(screen->browser, "Printing", print_lines, &printing);
+
+		bool failed = ferror(printing.out);
+		if (!fclose(printing.out) && !failed) {
+			browser__say(screen->browser, "Printed to %s", path);
+			return;
+		}
+	}
+	browser__failed(screen->browser,
+			error__new("cannot write %s: %m; start in another folder", path));
+}
+
+static void redraw(struct screen *screen)
+{
+	terminal__distrust(browser__terminal(screen->browser));
+}
+
+static void close_screen(struct screen *screen)
+{
+	browser__pop(screen->browser);
+}
+
+static void quit(struct screen *screen)
+{
+	browser__quit(screen->browser);
+}
+
+const struct action common_actions[] = {
+	{ { PRESS_UP, 'k' }, up, "up a line" },
+	{ { PRESS_DOWN, 'j' }, down, "down a line" },
+	{ { PRESS_PAGE_UP }, page_up, "up a page" },
+	{ { PRESS_PAGE_DOWN, ' ' }, page_down, "down a page" },
+	{ { PRESS_WHEEL_UP }, wheel_up, "scroll up" },
+	{ { PRESS_WHEEL_DOWN }, wheel_down, "scroll down" },
+	{ { PRESS_HOME }, home, "the first line" },
+	{ { PRESS_END }, end, "the last line" },
+	{ { PRESS_RIGHT }, right, "scroll right, to the rest of long lines" },
+	{ { PRESS_LEFT }, left, "scroll left; from there, go back" },
+	{ { '/' }, search, "search" },
+	{ { 'n' }, next_match, "the next match" },
+	{ { 'N' }, previous_match, "the match before" },
+	{ { 'P' }, print, "print all lines to the file bpfprof.hist.N" },
+	{ { CONTROL('L') }, redraw, "draw the screen anew" },
+	{ { '?', 'h', PRESS_F1 }, text_screen__open_help, "this help" },
+	{ { PRESS_ESCAPE }, back, "go back" },
+	{ { 'q' }, close_screen, "close this screen; on the first, quit" },
+	{ { 'Q' }, quit, "quit" },
+	{ { 0 } },
+};

@@ -1,0 +1,93 @@
+#include "ui/tui/line.h"
+
+#include "ui/columns.h"
+
+void line__free(struct line *line)
+{
+	vec__free(&line->bytes);
+	vec__free(&line->styles);
+}
+
+void line__clear(struct line *line)
+{
+	line->bytes.len = line->styles.len = line->used = 0;
+}
+
+const char *line__string(struct line *line)
+{
+	vec__reserve(&line->bytes, 1);
+	line->bytes.at[line->bytes.len] = '\0';
+	return (const char *)line->bytes.at;
+}
+
+static void line__append(struct line *line, enum style style, const char *bytes, size_t count)
+{
+	vec__append(&line->bytes, bytes, count);
+	while (line->styles.len < line->bytes.len)
+		vec__push(&line->styles, style);
+}
+
+void line__text(struct line *line, enum style style, const char *text)
+{
+	OWNED(free) char *printable = text__field(text, "", 0);
+
+	line__append(line, style, printable, strlen(printable));
+	line->used += text__width(printable);
+}
+
+void line__format(struct line *line, enum style style, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	OWNED(free) char *text = alloc__vformat(format, arguments);
+	va_end(arguments);
+	line__text(line, style, text);
+}
+
+void line__field(struct line *line, enum style style, const char *text, size_t width)
+{
+	OWNED(free) char *cut = NULL;
+	size_t size, end = line->used + width;
+	FILE *out = alloc__check(open_memstream(&cut, &size));
+
+	line->used += text__print(out, text, width);
+	fclose(out);
+	line__append(line, style, cut, size);
+	line__pad_to(line, style, end);
+}
+
+void line__pad_to(struct line *line, enum style style, size_t column)
+{
+	for (; line->used < column; line->used++)
+		line__append(line, style, " ", 1);
+}
+
+enum style style_of(double percent)
+{
+	static const enum style styles[] = {
+		[HEAT_COLD] = STYLE_PLAIN, [HEAT_WARM] = STYLE_WARM, [HEAT_HOT] = STYLE_HOT
+	};
+
+	return styles[heat_of(percent)];
+}
+
+void line__share(struct line *line, double percent)
+{
+	line__format(line, style_of(percent), "%6.2f%%", percent);
+}
+
+void line__restyle(struct line *line, enum style style)
+{
+	vec__for_each(each, &line->styles)
+		*each = style;
+}
+
+void line__mark(struct line *line, const char *text)
+{
+	const char *start = line__string(line);
+	size_t length = strlen(text);
+
+	for (const char *at = start; length && (at = strcasestr(at, text)); at += length)
+		memset(line->styles.at + (at - start), STYLE_MATCH, length);
+}

@@ -1,0 +1,109 @@
+#include "ui/tui/text_screen.h"
+
+#include "ui/tui/terminal.h"
+
+#define KEYS_WIDTH 17
+
+struct text_screen {
+	struct screen screen;
+	char *title;
+	string_vec lines;
+};
+
+static bool make_head(struct screen *screen, size_t index, struct line *line)
+{
+	const struct list *list = &screen->list;
+
+	line__text(line, STYLE_PLAIN, SCREEN_AS(struct text_screen, screen)->title);
+	if (list->height && list->top + list->height < list->len)
+		line__text(line, STYLE_PLAIN, " (more below)");
+	return index == 0;
+}
+
+static void make_line(struct screen *screen, size_t index, struct line *line)
+{
+	const char *text = SCREEN_AS(struct text_screen, screen)->lines.at[index];
+
+	line__text(line, *text == ' ' ? STYLE_PLAIN : STYLE_BOLD, text);
+}
+
+static void keep(struct screen *screen __unused_arg, const struct profile *old __unused_arg)
+{
+}
+
+static void free_screen(struct screen *screen)
+{
+	struct text_screen *text = SCREEN_AS(struct text_screen, screen);
+
+	free(text->title);
+	string_vec__free(&text->lines);
+	free(text);
+}
+
+static void close_screen(struct screen *screen)
+{
+	browser__pop(screen->browser);
+}
+
+static const struct action actions[] = {
+	{ { 'q', '?', 'h' }, close_screen, "go back", "back" },
+	{ { 0 } },
+};
+
+static const struct screen_type text_type = {
+	.name = "Text",
+	.actions = actions,
+	.head = make_head,
+	.line = make_line,
+	.refresh = keep,
+	.free = free_screen,
+};
+
+void text_screen__open(struct browser *browser, const char *title, const char *text)
+{
+	struct text_screen *screen =
+		NEW(struct text_screen, .screen.type = &text_type, .title = alloc__string(title));
+
+	while (*text) {
+		size_t length = strcspn(text, "\n");
+
+		vec__push(&screen->lines, alloc__prefix(text, length));
+		text += length + (text[length] != '\0');
+	}
+	screen->screen.list.len = screen->lines.len;
+	browser__push(browser, &screen->screen);
+}
+
+/* Leaves out the keys that are `taken`, and adds the others to those. */
+static void print_actions(FILE *out, const char *heading, const struct action *table,
+			  u32_vec *taken)
+{
+	char buffer[8];
+
+	fprintf(out, "%s\n", heading);
+	for (const struct action *action = table; action->run; action++) {
+		int width = 0;
+
+		array__for_each(key, action->keys) {
+			if (!*key || u32_vec__has(taken, *key))
+				continue;
+			width += fprintf(out, "%s%s", width ? " " : "  ", key__name(*key, buffer));
+			vec__push(taken, *key);
+		}
+		if (width)
+			fprintf(out, "%*s%s\n", MAX(KEYS_WIDTH - width, 1), "", action->help);
+	}
+}
+
+void text_screen__open_help(struct screen *screen)
+{
+	CLEANUP(vec__free) u32_vec taken = { 0 };
+	OWNED(free) char *text = NULL;
+	size_t size;
+	FILE *out = alloc__check(open_memstream(&text, &size));
+
+	print_actions(out, screen->type->name, screen->type->actions, &taken);
+	print_actions(out, "\nEverywhere", common_actions, &taken);
+	fclose(out);
+	text_screen__open(screen->browser, "Help", text);
+}
