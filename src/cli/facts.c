@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "capture/procfs.h"
+#include "symbols/kernel_code.h"
 
 void facts__add(struct profile *profile, const struct settings *settings)
 {
@@ -13,11 +14,14 @@ void facts__add(struct profile *profile, const struct settings *settings)
 	size_t size = 0;
 	OWNED(free) char *arguments = file__read(&size, "/proc/self/cmdline");
 	OWNED(free) char *cmdline = join_arguments(arguments ?: "", size);
+	OWNED(free) char *build_id = kernel__own_build_id();
 	struct utsname system;
 
 	uname(&system);
 	profile__add_fact(profile, "hostname", system.nodename);
 	profile__add_fact(profile, "os release", system.release);
+	if (*build_id)
+		profile__add_fact(profile, KERNEL_BUILD_ID_FACT, build_id);
 	profile__add_fact(profile, "arch", system.machine);
 	profile__add_fact(profile, "nrcpus online", cpus);
 	profile__add_fact(profile, "cmdline", cmdline);
