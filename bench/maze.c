@@ -32,14 +32,15 @@ static inline uint64_t roll(uint64_t dice)
 #define NAME(number) room_##number,
 
 #define EIGHT(f, n) f(n##0) f(n##1) f(n##2) f(n##3) f(n##4) f(n##5) f(n##6) f(n##7)
-#define SIXTY_FOUR(f, n)                                                                          \
-	EIGHT(f, n##0)                                                                            \
-	EIGHT(f, n##1) EIGHT(f, n##2) EIGHT(f, n##3) EIGHT(f, n##4) EIGHT(f, n##5) EIGHT(f, n##6) \
-		EIGHT(f, n##7)
+#define SIXTY_FOUR(f, n) \
+	EIGHT(f, n##0)   \
+	EIGHT(f, n##1)   \
+	EIGHT(f, n##2) EIGHT(f, n##3) EIGHT(f, n##4) EIGHT(f, n##5) EIGHT(f, n##6) EIGHT(f, n##7)
 #define ALL(f)                                                                                    \
 	SIXTY_FOUR(f, 00)                                                                         \
-	SIXTY_FOUR(f, 01) SIXTY_FOUR(f, 02) SIXTY_FOUR(f, 03) SIXTY_FOUR(f, 04) SIXTY_FOUR(f, 05) \
-		SIXTY_FOUR(f, 06) SIXTY_FOUR(f, 07)
+	SIXTY_FOUR(f, 01)                                                                         \
+	SIXTY_FOUR(f, 02) SIXTY_FOUR(f, 03) SIXTY_FOUR(f, 04) SIXTY_FOUR(f, 05) SIXTY_FOUR(f, 06) \
+		SIXTY_FOUR(f, 07)
 
 ALL(ROOM)
 static room_fn *const rooms[ROOMS] = { ALL(NAME) };

@@ -27,7 +27,8 @@ static struct error *set_period(void *field, const char *value __unused_arg)
 
 static struct error *set_percent_type(void *field, const char *value)
 {
-	static const char *const types[] = { "local-period", "local-hits", "global-period", "global-hits" };
+	static const char *const types[] = { "local-period", "local-hits", "global-period",
+					     "global-hits" };
 	struct sheet_style *style = field;
 
 	array__for_each(type, types) {
@@ -37,7 +38,8 @@ static struct error *set_percent_type(void *field, const char *value)
 			return NULL;
 		}
 	}
-	return error__usage("'%s' is not local-period, local-hits, global-period or global-hits", value);
+	return error__usage("'%s' is not local-period, local-hits, global-period or global-hits",
+			    value);
 }
 
 static struct error *set_strip(void *field, const char *value)

@@ -17,7 +17,9 @@ static struct error *settle_symbol(struct settings *settings)
 
 	for (char *const *word = settings->arguments; *word; word++) {
 		if (*symbol)
-			return error__usage("unexpected argument '%s'; name one function, and a recording with -i", *word);
+			return error__usage("unexpected argument '%s'; name one function, and a "
+					    "recording with -i",
+					    *word);
 		if (!**word)
 			return error__usage("the function's name is empty");
 		*symbol = *word;
@@ -35,7 +37,8 @@ static struct error *print(const struct settings *settings, const struct annotat
 	if (layout.style.source_only && !settings->json && !annotation->lines.len) {
 		OWNED(free) char *lack = annotation__lack(annotation);
 
-		return error__new("cannot show only the source of %s. %s", annotation->subject.name, lack);
+		return error__new("cannot show only the source of %s. %s", annotation->subject.name,
+				  lack);
 	}
 	/* Unless they are in sight among the comments. */
 	if (settings->json || layout.bare || !isatty(STDOUT_FILENO))
@@ -92,7 +95,9 @@ struct error *cmd_annotate(struct settings *settings, int *status __unused_arg)
 		return print(settings, annotation);
 
 	OWNED(browser__free) struct browser *browser = browser__new(profile);
-	annotate_screen__push(browser, selection, &settings->annotate.annotator,
-			      settings->annotate.layout.style, TAKE(annotation));
+	struct annotate_setup setup = { selection.view, selection.event,
+					settings->annotate.annotator,
+					settings->annotate.layout.style };
+	annotate_screen__push(browser, &setup, TAKE(annotation), settings->annotate.symbol);
 	return browser__run(browser);
 }

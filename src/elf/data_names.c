@@ -10,7 +10,8 @@ const struct datum *data__at(const datum_vec *data, u64 address)
 	return &data->at[count_before(data, address)];
 }
 
-static const char *name_of(const struct image *image, const GElf_Shdr *table, const GElf_Sym *symbol)
+static const char *name_of(const struct image *image, const GElf_Shdr *table,
+			   const GElf_Sym *symbol)
 {
 	const char *name = elf_strptr(image->elf, table->sh_link, symbol->st_name);
 
@@ -46,12 +47,14 @@ static void name_slots(datum_vec *data, const struct image *image, const struct 
 	for (int i = 0; relocations && gelf_getrela(relocations, i, &relocation); i++) {
 		size_t at = count_before(data, relocation.r_offset);
 
-		if (at == data->len || data->at[at].address != relocation.r_offset || !data->at[at].slot)
+		if (at == data->len || data->at[at].address != relocation.r_offset ||
+		    !data->at[at].slot)
 			continue;
 		if (!GELF_R_SYM(relocation.r_info))
 			data->at[at].value = relocation.r_addend;
 		else if (gelf_getshdr(symbols, &header) &&
-			 gelf_getsym(elf_getdata(symbols, NULL), GELF_R_SYM(relocation.r_info), &symbol))
+			 gelf_getsym(elf_getdata(symbols, NULL), GELF_R_SYM(relocation.r_info),
+				     &symbol))
 			data->at[at].name = name_of(image, &header, &symbol);
 	}
 }
@@ -85,7 +88,8 @@ static void read_tables(datum_vec *data, const struct image *image, bool slots)
 
 static int compare_data(const void *left, const void *right, void *context __unused_arg)
 {
-	return COMPARE(((const struct datum *)left)->address, ((const struct datum *)right)->address);
+	return COMPARE(((const struct datum *)left)->address,
+		       ((const struct datum *)right)->address);
 }
 
 void data__find_names(datum_vec *data, const struct image *image, const struct image *debug)

@@ -61,9 +61,10 @@ struct error *disassembler__new(u16 machine, enum syntax syntax, struct disassem
 	ZydisDecoderInit(&disassembler->decoder,
 			 wide ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32,
 			 wide ? ZYDIS_STACK_WIDTH_64 : ZYDIS_STACK_WIDTH_32);
-	ZydisFormatterInit(formatter, att ? ZYDIS_FORMATTER_STYLE_ATT : ZYDIS_FORMATTER_STYLE_INTEL);
+	ZydisFormatterInit(formatter,
+			   att ? ZYDIS_FORMATTER_STYLE_ATT : ZYDIS_FORMATTER_STYLE_INTEL);
 	ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE, !att);
-	
+
 	array__for_each(property, properties)
 		ZydisFormatterSetProperty(formatter, property->name, property->value);
 	*result = disassembler;
@@ -156,15 +157,19 @@ static void put_att_mnemonic(struct writer *out, const struct x86_instruction *x
 			     const char *name)
 {
 	static const struct spelling names[] = {
-		{ "cbw", "cbtw" }, { "cwde", "cwtl" }, { "cdqe", "cltq" },
-		{ "cwd", "cwtd" }, { "cdq", "cltd" },  { "cqo", "cqto" },
+		{ "cbw", "cbtw" },
+		{ "cwde", "cwtl" },
+		{ "cdqe", "cltq" },
+		{ "cwd", "cwtd" },
+		{ "cdq", "cltd" },
+		{ "cqo", "cqto" },
 		{ 0 },
 	};
 	/* Where the result goes to a register other than the top, AT&T has these crosswise. */
 	static const struct spelling crossed[] = {
-		{ "fsub", "fsubr" }, { "fsubr", "fsub" }, { "fsubp", "fsubrp" }, { "fsubrp", "fsubp" },
-		{ "fdiv", "fdivr" }, { "fdivr", "fdiv" }, { "fdivp", "fdivrp" }, { "fdivrp", "fdivp" },
-		{ 0 },
+		{ "fsub", "fsubr" },   { "fsubr", "fsub" },   { "fsubp", "fsubrp" },
+		{ "fsubrp", "fsubp" }, { "fdiv", "fdivr" },   { "fdivr", "fdiv" },
+		{ "fdivp", "fdivrp" }, { "fdivrp", "fdivp" }, { 0 },
 	};
 	ZydisMnemonic mnemonic = x86->is.mnemonic;
 
@@ -230,12 +235,13 @@ static void find_reference(const struct x86_instruction *x86, u64 address, struc
 {
 	for (u8 i = 0; i < x86->is.operand_count_visible; i++) {
 		const ZydisDecodedOperand *operand = &x86->operands[i];
-		bool code = operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE && operand->imm.is_relative;
+		bool code =
+			operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE && operand->imm.is_relative;
 		bool data = operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
 			    operand->mem.base == ZYDIS_REGISTER_RIP;
 
-		if ((code || data) &&
-		    ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&x86->is, operand, address, &decoded->target)))
+		if ((code || data) && ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(
+					      &x86->is, operand, address, &decoded->target)))
 			decoded->reference = code ? REFERS_TO_CODE : REFERS_TO_DATA;
 	}
 }
@@ -263,7 +269,8 @@ static void write_text(const struct disassembler *disassembler, const struct x86
 			while (out.at - out.start <= MNEMONIC_WIDTH);
 			if (decoded->reference == REFERS_TO_CODE)
 				return;
-			if (disassembler->att && (decoded->flow == FLOW_CALL || decoded->flow == FLOW_JUMP))
+			if (disassembler->att &&
+			    (decoded->flow == FLOW_CALL || decoded->flow == FLOW_JUMP))
 				put(&out, "*");
 		} else if (type == ZYDIS_TOKEN_TYPECAST) {
 			for (; *text; text++)
@@ -278,7 +285,8 @@ static void write_text(const struct disassembler *disassembler, const struct x86
 static const char *predicate_of(const struct x86_instruction *x86)
 {
 	static const char *const of_integers[8] = { "eq", "lt", "le", NULL, "neq", "nlt", "nle" };
-	static const char *const of_reals[8] = { "eq", "lt", "le", "unord", "neq", "nlt", "nle", "ord" };
+	static const char *const of_reals[8] = { "eq",	"lt",  "le",  "unord",
+						 "neq", "nlt", "nle", "ord" };
 	const char *name = ZydisMnemonicGetString(x86->is.mnemonic), *kind = strstr(name, "cmp");
 	u64 number = x86->is.raw.imm[0].value.u;
 

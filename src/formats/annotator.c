@@ -56,37 +56,45 @@ static const char *sole_fact(const struct profile *profile, const char *name, bo
 	return *several ? "" : value;
 }
 
-static struct error *find_in_kernel(const struct annotator *annotator, const struct profile *profile,
-				    const struct subject *subject, struct object **object,
-				    struct extent *extent)
+static struct error *find_in_kernel(const struct annotator *annotator,
+				    const struct profile *profile, const struct subject *subject,
+				    struct object **object, struct extent *extent)
 {
 	bool several;
-	struct kernel_function wanted = { subject->path, subject->name, subject->start, subject->build_id,
+	struct kernel_function wanted = { subject->path, subject->name, subject->start,
+					  subject->build_id,
 					  sole_fact(profile, "os release", &several) };
 
 	if (!*wanted.build_id) {
 		wanted.build_id = sole_fact(profile, KERNEL_BUILD_ID_FACT, &several);
 		if (several)
-			return error__new("the inputs are of several kernels; annotate one at a time");
+			return error__new(
+				"the inputs are of several kernels; annotate one at a time");
 	}
 	if (!strcmp(subject->name, UNKNOWN_NAME))
 		return error__new("the kernel did not say which function it is");
 	return kernel_code__find(&wanted, annotator->kernel, annotator->finder, object, extent);
 }
 
-static struct error *find_in_binary(const struct annotator *annotator, const struct subject *subject,
-				    u64 last, struct object **result, struct extent *extent)
+static struct error *find_in_binary(const struct annotator *annotator,
+				    const struct subject *subject, u64 last, struct object **result,
+				    struct extent *extent)
 {
-	OWNED(object__put) struct object *object = finder__open(
-		annotator->finder, &(struct wanted_binary){ subject->path, subject->build_id, subject->stamp });
+	OWNED(object__put)
+	struct object *object = finder__open(
+		annotator->finder,
+		&(struct wanted_binary){ subject->path, subject->build_id, subject->stamp });
 
-	if (!object->problem && annotator->listing.servers && !object->debug && !object__has_dwarf(object))
+	if (!object->problem && annotator->listing.servers && !object->debug &&
+	    !object__has_dwarf(object))
 		object->debug = debug_file__by_build_id(object->image->build_id, object->root,
 							annotator->listing.servers, object->path);
 	if (object->problem || !object__load_names(object))
 		return error__new("%s%s", object->problem,
-				  strchr(object->problem, ';') ? ""
-				  : "; record again, or name a folder that has that build with --symfs");
+				  strchr(object->problem, ';')
+					  ? ""
+					  : "; record again, or name a folder that has that build "
+					    "with --symfs");
 	if (!image__address_of(object->image, subject->start, &extent->start))
 		return error__new("the file has no code at that offset");
 
@@ -115,16 +123,16 @@ static struct subject subject__of(const struct profile *profile, symbol_id symbo
 {
 	const struct binary *binary = &profile->binaries.at[id];
 
-	return (struct subject){ profile__symbol_name(profile, symbol),
-				 profile__text(profile, binary->path),
-				 profile__text(profile, binary->build_id),
-				 binary->stamp,
-				 profile->symbols.at[symbol].start,
-				 binary->kernel };
+	return (struct subject){
+		profile__symbol_name(profile, symbol),	  profile__text(profile, binary->path),
+		profile__text(profile, binary->build_id), binary->stamp,
+		profile->symbols.at[symbol].start,	  binary->kernel
+	};
 }
 
 static struct error *open_build(const struct annotator *annotator, const struct leaves *leaves,
-				symbol_id symbol, const struct build *build, struct annotation **result)
+				symbol_id symbol, const struct build *build,
+				struct annotation **result)
 {
 	const struct profile *profile = leaves->profile;
 	struct subject subject = subject__of(profile, symbol, build->binary);
@@ -137,7 +145,8 @@ static struct error *open_build(const struct annotator *annotator, const struct 
 	else if (*subject.build_id || subject.stamp)
 		TRY(find_in_binary(annotator, &subject, build->last, &object, &extent));
 	else
-		return error__new("%s", *problem ? problem : "the profile names no file that holds its code");
+		return error__new("%s", *problem ? problem
+						 : "the profile names no file that holds its code");
 	return annotate(annotator, leaves, subject, object, extent, result);
 }
 
@@ -152,7 +161,8 @@ struct error *annotator__open(const struct annotator *annotator, const struct le
 	symbol = candidates__host(leaves, symbol);
 	find_builds(&builds, leaves, symbol);
 	if (!builds.len || profile->symbols.at[symbol].binary == BINARY_UNKNOWN)
-		return error__new("cannot annotate %s: the profile has no binary or address for it", name);
+		return error__new("cannot annotate %s: the profile has no binary or address for it",
+				  name);
 	vec__for_each(build, &builds) {
 		/* A build without samples is no stand-in for one that has them. */
 		if (first && !build->period && builds.at[0].period)
@@ -203,16 +213,21 @@ static struct subject kernel_subject(const struct profile *profile, const struct
 }
 
 struct error *annotator__follow(const struct annotator *annotator, const struct leaves *leaves,
-				const struct annotation *from, u64 *address, struct annotation **result)
+				const struct annotation *from, u64 *address,
+				struct annotation **result)
 {
 	struct object *object = from->listing->object;
 	struct subject subject = from->subject;
 
 	if (!subject.kernel && !object__is_intact(object))
-		return error__new("cannot read %s: it has changed since it was opened", subject.path);
+		return error__new("cannot read %s: it has changed since it was opened",
+				  subject.path);
 
 	struct code_name function = object__name_at(object, *address);
-	OWNED(free) char *name = function.name ?: alloc__format("%s+0x%" PRIx64, basename(subject.path), function.address);
+	OWNED(free)
+	char *name =
+		function.name
+			?: alloc__format("%s+0x%" PRIx64, basename(subject.path), function.address);
 	symbol_id real = behind_stub(leaves, name);
 	if (real != SYMBOL_UNKNOWN) {
 		TRY(annotator__open(annotator, leaves, real, result));
@@ -225,5 +240,6 @@ struct error *annotator__follow(const struct annotator *annotator, const struct 
 	subject.start = function.offset;
 	if (subject.kernel)
 		subject = kernel_subject(leaves->profile, object, subject, function);
-	return error__wrap(annotate(annotator, leaves, subject, object, extent, result), "cannot annotate %s", name);
+	return error__wrap(annotate(annotator, leaves, subject, object, extent, result),
+			   "cannot annotate %s", name);
 }

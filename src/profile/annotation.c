@@ -17,8 +17,10 @@ void leaves__init(struct leaves *leaves, struct selection selection)
 
 		enum verdict verdict = sieve__judge(&sieve, row, &parent);
 		if (verdict == VERDICT_SHOWN)
-			count__add(&leaves->counts[profile->stacks.at[row->stack].frame], row->count);
-		if (verdict == VERDICT_SHOWN || (verdict == VERDICT_HIDDEN && !selection.view->relative))
+			count__add(&leaves->counts[profile->stacks.at[row->stack].frame],
+				   row->count);
+		if (verdict == VERDICT_SHOWN ||
+		    (verdict == VERDICT_HIDDEN && !selection.view->relative))
 			count__add(&leaves->whole, row->count);
 		leaves->filtered |= verdict != VERDICT_SHOWN;
 	}
@@ -53,7 +55,8 @@ void annotation__free(struct annotation *annotation)
 	free(annotation);
 }
 
-static bool is_same_build(const struct subject *subject, const struct profile *profile, binary_id id)
+static bool is_same_build(const struct subject *subject, const struct profile *profile,
+			  binary_id id)
 {
 	const struct binary *binary = &profile->binaries.at[id];
 
@@ -70,7 +73,8 @@ static void annotation__add_frame(struct annotation *annotation, const struct pr
 	bool own = symbol->start == subject->start;
 
 	/* Code with neither symbols nor unwind entries is a function at each address. */
-	if ((!own && !symbol->nameless) || strcmp(profile__text(profile, symbol->path), subject->path))
+	if ((!own && !symbol->nameless) ||
+	    strcmp(profile__text(profile, symbol->path), subject->path))
 		return;
 
 	u32 index = listing__find(listing, frame->offset - subject->start + listing->start);
@@ -94,7 +98,8 @@ static void annotation__add_to_lines(struct annotation *annotation, u32 index)
 			continue;
 
 		struct line_cost *cost = table__entry(
-			&annotation->lines, { .file = origin->file, .line = origin->line, .first = index });
+			&annotation->lines,
+			{ .file = origin->file, .line = origin->line, .first = index });
 		if (id == innermost)
 			count__add(&cost->self, annotation->counts[index]);
 		/* A function that is inlined in itself has a line several times over. */
@@ -115,11 +120,13 @@ void annotation__count(struct annotation *annotation, const struct leaves *leave
 	annotation->strays = 0;
 	annotation->whole = leaves->whole;
 	if (leaves->event < profile->events.len)
-		annotation->event = keep(listing, profile__text(profile, profile->events.at[leaves->event].name));
+		annotation->event = keep(
+			listing, profile__text(profile, profile->events.at[leaves->event].name));
 
 	for (size_t id = 0; id < profile->frames.len; id++) {
 		if (leaves->counts[id].samples)
-			annotation__add_frame(annotation, profile, &profile->frames.at[id], leaves->counts[id]);
+			annotation__add_frame(annotation, profile, &profile->frames.at[id],
+					      leaves->counts[id]);
 	}
 	for (u32 index = 0; index < listing->instructions.len; index++)
 		annotation__add_to_lines(annotation, index);

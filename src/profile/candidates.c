@@ -79,7 +79,8 @@ static int compare_candidates(const void *left, const void *right, void *context
 }
 
 /* Unless there are some already. They end up hottest first, and so without their index. */
-static void gather(candidate_table *found, const struct leaves *leaves, frame_test *test, const char *name)
+static void gather(candidate_table *found, const struct leaves *leaves, frame_test *test,
+		   const char *name)
 {
 	const struct profile *profile = leaves->profile;
 
@@ -89,7 +90,8 @@ static void gather(candidate_table *found, const struct leaves *leaves, frame_te
 		const struct frame *frame = &profile->frames.at[id];
 
 		if (leaves->counts[id].samples && test(profile, frame, name))
-			count__add(&table__entry(found, { .symbol = frame->symbol })->count, leaves->counts[id]);
+			count__add(&table__entry(found, { .symbol = frame->symbol })->count,
+				   leaves->counts[id]);
 	}
 	vec__sort(found, compare_candidates, NULL);
 }
@@ -103,13 +105,14 @@ static char *spell(const struct profile *profile, const candidate_table *found, 
 	vec__for_each(other, found) {
 		const struct binary *others = binary_of(profile, other->symbol);
 
-		same_name |= other->symbol != symbol &&
-			     profile->symbols.at[other->symbol].name == profile->symbols.at[symbol].name;
+		same_name |= other->symbol != symbol && profile->symbols.at[other->symbol].name ==
+								profile->symbols.at[symbol].name;
 		same_file_name |= others->name == binary->name && others->path != binary->path;
 	}
 	if (!same_name)
 		return alloc__string(profile__symbol_name(profile, symbol));
-	return alloc__format("%s+0x%" PRIx64, profile__text(profile, same_file_name ? binary->path : binary->name),
+	return alloc__format("%s+0x%" PRIx64,
+			     profile__text(profile, same_file_name ? binary->path : binary->name),
 			     address_of(profile, symbol));
 }
 
@@ -122,8 +125,11 @@ static char *list(const struct profile *profile, const candidate_table *found)
 	for (size_t i = 0; i < MIN(found->len, MAX_LISTED); i++) {
 		OWNED(free) char *spelling = spell(profile, found, found->at[i].symbol);
 
-		fprintf(out, "%s%s (%" PRIu64 "%s)", i ? ", " : "", spelling, found->at[i].count.samples,
-			i ? "" : found->at[i].count.samples == 1 ? " sample" : " samples");
+		fprintf(out, "%s%s (%" PRIu64 "%s)", i ? ", " : "", spelling,
+			found->at[i].count.samples,
+			i				  ? ""
+			: found->at[i].count.samples == 1 ? " sample"
+							  : " samples");
 	}
 	if (found->len > MAX_LISTED)
 		fprintf(out, " and %zu more", found->len - MAX_LISTED);
@@ -143,7 +149,8 @@ static struct error *no_samples(const struct leaves *leaves, const char *name)
 	gather(&found, leaves, is_any, NULL);
 	if (!found.len)
 		return error__new("no function has samples of %s%s; %s", event, filters,
-				  leaves->filtered ? "names must match exactly" : "record for longer");
+				  leaves->filtered ? "names must match exactly"
+						   : "record for longer");
 
 	OWNED(free) char *others = list(profile, &found);
 	return error__new("no samples of %s%s fell in '%s'; try %s", event, filters, name, others);
@@ -171,7 +178,8 @@ struct error *candidates__pick(const struct leaves *leaves, const char *name, sy
 		OWNED(free) char *all = list(leaves->profile, &found);
 
 		return error__new("'%s' is ambiguous: %s %zu functions; name one of %s", name,
-				  inlined ? "it is inlined in" : "it is the name of", found.len, all);
+				  inlined ? "it is inlined in" : "it is the name of", found.len,
+				  all);
 	}
 	*symbol = found.at[0].symbol;
 	return NULL;

@@ -31,8 +31,8 @@ char *kernel__own_build_id(void)
 		const u8 *name = cursor__take(&notes, roundup(name_size, 4));
 		const u8 *id = cursor__take(&notes, roundup(id_size, 4));
 
-		if (!notes.overrun && type == NT_GNU_BUILD_ID && name_size == sizeof(ELF_NOTE_GNU) &&
-		    !memcmp(name, ELF_NOTE_GNU, name_size))
+		if (!notes.overrun && type == NT_GNU_BUILD_ID &&
+		    name_size == sizeof(ELF_NOTE_GNU) && !memcmp(name, ELF_NOTE_GNU, name_size))
 			return build_id__text(id, id_size);
 	}
 	return alloc__string("");
@@ -82,14 +82,16 @@ static bool may_end_early(const struct object *object, const struct function *fu
 	const struct function *next = functions__find(&object->functions, function->end);
 
 	return !strcmp(object->path, KCORE) && *module_of(function) &&
-	       (!next || strcmp(module_of(next), module_of(function)) || !strcmp(module_of(function), "[bpf]"));
+	       (!next || strcmp(module_of(next), module_of(function)) ||
+		!strcmp(module_of(function), "[bpf]"));
 }
 
 /* `same_build`: the name will do, if there is no other of it. */
-static bool locate(const struct object *object, const struct kernel_function *wanted, bool same_build,
-		   struct extent *extent)
+static bool locate(const struct object *object, const struct kernel_function *wanted,
+		   bool same_build, struct extent *extent)
 {
-	u64 size = size_behind(wanted->name, wanted->start, 1, MAX_FUNCTION_SIZE), best = UINT64_MAX;
+	u64 size = size_behind(wanted->name, wanted->start, 1, MAX_FUNCTION_SIZE),
+	    best = UINT64_MAX;
 	u64 padding = strcmp(object->path, KCORE) ? MAX_PADDING : 0;
 	size_t namesakes = 0;
 
@@ -103,7 +105,8 @@ static bool locate(const struct object *object, const struct kernel_function *wa
 		namesakes++;
 		if (gap < best) {
 			best = gap;
-			*extent = (struct extent){ function->start, function->start + (gap ? own : size) };
+			*extent = (struct extent){ function->start,
+						   function->start + (gap ? own : size) };
 		}
 	}
 	return (size && best <= padding) || (same_build && namesakes == 1);
@@ -117,13 +120,16 @@ static struct error *open_vmlinux(const char *path, const char *build_id, const 
 
 	if (fd < 0)
 		return error__new("cannot read %s: %s", path,
-				  errno == EINVAL ? "it is not a regular file" : strerrordesc_np(errno));
+				  errno == EINVAL ? "it is not a regular file"
+						  : strerrordesc_np(errno));
 	object->root = root;
 	if (!object__load(object))
-		return error__new("cannot read %s: %s; a vmlinuz is compressed, and has no symbols", path,
-				  object->problem);
+		return error__new("cannot read %s: %s; a vmlinuz is compressed, and has no symbols",
+				  path, object->problem);
 	if (*build_id && strcmp(object->image->build_id, build_id))
-		return error__new("%s is not the kernel that was profiled; that has the build id %s", path, build_id);
+		return error__new(
+			"%s is not the kernel that was profiled; that has the build id %s", path,
+			build_id);
 	if (!object__load_names(object))
 		return error__new("cannot read %s: %s", path, object->problem);
 	*result = TAKE(object);
@@ -149,10 +155,12 @@ static struct object *search_for_vmlinux(const struct kernel_function *wanted, c
 	if (!build_id__is_sound(id))
 		return NULL;
 	uname(&system);
-	vec__push(&paths, alloc__format("%s/usr/lib/debug/.build-id/%.2s/%s.debug", root, id, id + 2));
+	vec__push(&paths,
+		  alloc__format("%s/usr/lib/debug/.build-id/%.2s/%s.debug", root, id, id + 2));
 	array__for_each(place, places)
 		vec__push(&paths, alloc__format("%s%s%s%s", root, place->before,
-						*wanted->release ? wanted->release : system.release, place->after));
+						*wanted->release ? wanted->release : system.release,
+						place->after));
 	vec__push(&paths, alloc__format("%s/boot/vmlinux", root));
 	vec__push(&paths, alloc__string("vmlinux"));
 	for (size_t i = 0; i < paths.len && !object; i++)
@@ -172,7 +180,10 @@ static void read_kallsyms(function_vec *functions, char *text)
 		char type = line[1], *name = line + strlen(" T ");
 		name[strcspn(name, "\t")] = '\0';
 		if (strchr("tTwW", type))
-			vec__push(functions, { .start = address, .end = address + 1, .name = name, .rank = type == 'T' });
+			vec__push(functions, { .start = address,
+					       .end = address + 1,
+					       .name = name,
+					       .rank = type == 'T' });
 	}
 	functions__sort(functions);
 
@@ -213,15 +224,18 @@ static const char *open_kcore(struct object **result)
 static struct error *open_running(const struct kernel_function *wanted, struct object **object)
 {
 	OWNED(free) char *own_id = kernel__own_build_id();
-	const char *problem = is_core(wanted) && *wanted->build_id && strcmp(own_id, wanted->build_id)
-				      ? "it is not the kernel that runs here"
-				      : open_kcore(object);
+	const char *problem =
+		is_core(wanted) && *wanted->build_id && strcmp(own_id, wanted->build_id)
+			? "it is not the kernel that runs here"
+			: open_kcore(object);
 
 	if (!problem)
 		return NULL;
 	if (is_core(wanted))
 		return error__new("no vmlinux was found, and %s; " NEEDS_VMLINUX, problem);
-	return error__new("a module or a BPF program is read from " KCORE " while it is loaded, and %s", problem);
+	return error__new("a module or a BPF program is read from " KCORE
+			  " while it is loaded, and %s",
+			  problem);
 }
 
 struct error *kernel_code__find(const struct kernel_function *wanted, struct kernel_files files,
@@ -238,7 +252,8 @@ struct error *kernel_code__find(const struct kernel_function *wanted, struct ker
 		TRY(open_running(wanted, &object));
 	if (!locate(object, wanted, is_core(wanted) && *wanted->build_id, extent))
 		return error__new("%s has no function of that name and size; %s", object->path,
-				  is_core(wanted) ? NEEDS_VMLINUX : "load the same build of it again");
+				  is_core(wanted) ? NEEDS_VMLINUX
+						  : "load the same build of it again");
 	*result = TAKE(object);
 	return NULL;
 }

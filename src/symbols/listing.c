@@ -30,11 +30,13 @@ static void listing__decode(struct listing *listing, const struct disassembler *
 	while (cursor__left(&code) && (listing->end < extent.end || (extent.open && goes_on))) {
 		disassembler__step(disassembler, &code, listing->end, &decoded);
 		if (decoded.reference != REFERS_TO_NOTHING)
-			vec__push(mentions, { listing->instructions.len, decoded.reference, decoded.target });
-		vec__push(&listing->instructions, { .address = listing->end,
-						    .text = strings__intern(&listing->strings, decoded.text),
-						    .flow = decoded.flow,
-						    .size = decoded.size });
+			vec__push(mentions,
+				  { listing->instructions.len, decoded.reference, decoded.target });
+		vec__push(&listing->instructions,
+			  { .address = listing->end,
+			    .text = strings__intern(&listing->strings, decoded.text),
+			    .flow = decoded.flow,
+			    .size = decoded.size });
 		listing->end += decoded.size;
 		goes_on = decoded.flow != FLOW_JUMP && decoded.flow != FLOW_RETURN;
 	}
@@ -53,7 +55,8 @@ static char *code_label(struct object *object, u64 address, const char *suffix)
 	OWNED(free) char *name = function.name;
 
 	if (!name && function.end && function.address == address)
-		return alloc__format(" <%s+0x%" PRIx64 "%s>", basename(object->path), address, suffix);
+		return alloc__format(" <%s+0x%" PRIx64 "%s>", basename(object->path), address,
+				     suffix);
 	return name ? label(name, address - function.address, suffix) : NULL;
 }
 
@@ -96,7 +99,9 @@ static void listing__name_mentions(struct listing *listing, const mention_vec *m
 				instruction->target = data__at(&data, address)->value;
 		}
 
-		OWNED(free) char *text = alloc__format("%s%s%" PRIx64 "%s", listing__text(listing, instruction->text),
+		OWNED(free)
+		char *text = alloc__format("%s%s%" PRIx64 "%s",
+					   listing__text(listing, instruction->text),
 					   code ? "" : "  # ", address, name ?: "");
 		instruction->text = strings__intern(&listing->strings, text);
 	}
@@ -108,24 +113,26 @@ struct known_file {
 
 typedef TABLE(struct known_file) file_table;
 
-static origin_id listing__origin(struct listing *listing, file_table *files, struct source_line line,
-				 const char *inlined, origin_id caller)
+static origin_id listing__add_origin(struct listing *listing, file_table *files,
+				     struct source_line line, const char *inlined, origin_id caller)
 {
 	struct origin origin = { .file = LISTING_NOWHERE, .line = line.line, .caller = caller };
 
 	origin.inlined = strings__intern(&listing->strings, inlined);
 	if (line.file)
-		origin.file = table__intern(files, { .path = strings__intern(&listing->strings, line.file) });
+		origin.file = table__intern(
+			files, { .path = strings__intern(&listing->strings, line.file) });
 	return table__intern(&listing->origins, origin);
 }
 
-static struct error *listing__find_origins(struct listing *listing, const struct listing_options *options)
+static struct error *listing__find_origins(struct listing *listing,
+					   const struct listing_options *options)
 {
 	struct object *object = listing->object;
 	CLEANUP(inline_queries__free) inline_query_vec queries = { 0 };
 	CLEANUP(table__free) file_table files = { 0 };
 
-	listing__origin(listing, &files, (struct source_line){ 0 }, "", ORIGIN_UNKNOWN);
+	listing__add_origin(listing, &files, (struct source_line){ 0 }, "", ORIGIN_UNKNOWN);
 	if (!object__has_dwarf(object))
 		return NULL;
 	vec__for_each(instruction, &listing->instructions)
@@ -138,16 +145,17 @@ static struct error *listing__find_origins(struct listing *listing, const struct
 		const char *function = "";
 
 		vec__for_each(call, &query->calls) {
-			caller = listing__origin(listing, &files, call->site, function, caller);
+			caller = listing__add_origin(listing, &files, call->site, function, caller);
 			function = call->name;
 			listing->has_inlines = true;
 		}
 		listing->instructions.at[query->tag].origin =
-			listing__origin(listing, &files, query->line, function, caller);
+			listing__add_origin(listing, &files, query->line, function, caller);
 	}
 	vec__for_each(file, &files) {
 		vec__push(&listing->files, { listing__text(listing, file->path) });
-		source_file__read(&vec__last(&listing->files), options->sources, object->root, &object->status);
+		source_file__read(&vec__last(&listing->files), options->sources, object->root,
+				  &object->status);
 	}
 	return NULL;
 }
@@ -155,8 +163,9 @@ static struct error *listing__find_origins(struct listing *listing, const struct
 struct error *listing__new(struct object *object, struct extent extent,
 			   const struct listing_options *options, struct listing **result)
 {
-	OWNED(listing__free) struct listing *listing = NEW(struct listing, .object = object__get(object),
-						      .start = extent.start, .end = extent.start);
+	OWNED(listing__free)
+	struct listing *listing = NEW(struct listing, .object = object__get(object),
+				      .start = extent.start, .end = extent.start);
 	OWNED(disassembler__free) struct disassembler *disassembler = NULL;
 	CLEANUP(vec__free) mention_vec mentions = { 0 };
 
@@ -164,8 +173,8 @@ struct error *listing__new(struct object *object, struct extent extent,
 	TRY(disassembler__new(object->image->header.e_machine, options->syntax, &disassembler));
 	if (extent.end - extent.start > MAX_FUNCTION_SIZE)
 		return error__new("the function is larger than 16 MiB");
-	image__read_around(object->image, extent.start, extent.end + (extent.open ? MAX_OVERRUN : 0), 0,
-			   &listing->code);
+	image__read_around(object->image, extent.start,
+			   extent.end + (extent.open ? MAX_OVERRUN : 0), 0, &listing->code);
 	listing__decode(listing, disassembler, extent, &mentions);
 	if (!listing->instructions.len || listing->end < extent.end)
 		return error__new("the file does not hold that code; a debug file is not enough");
@@ -194,5 +203,17 @@ u32 listing__find(const struct listing *listing, u64 address)
 {
 	if (address < listing->start || address >= listing->end)
 		return LISTING_NOWHERE;
-	return vec__partition_point(instruction, &listing->instructions, instruction->address <= address) - 1;
+	return vec__partition_point(instruction, &listing->instructions,
+				    instruction->address <= address) -
+	       1;
+}
+
+bool listing__is_inside(const struct listing *listing, u32 instruction, const char *inlined)
+{
+	for (const struct origin *origin = listing__origin(listing, instruction); origin->inlined;
+	     origin = &listing->origins.at[origin->caller]) {
+		if (!strcmp(listing__text(listing, origin->inlined), inlined))
+			return true;
+	}
+	return false;
 }

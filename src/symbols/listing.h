@@ -66,6 +66,14 @@ DEFINE_OWNED(struct listing, listing__free)
 /* The index of the instruction that holds an address, or LISTING_NOWHERE. */
 u32 listing__find(const struct listing *listing, u64 address);
 
+/* Whether an instruction is part of an inlined function with that name. */
+bool listing__is_inside(const struct listing *listing, u32 instruction, const char *inlined);
+
+static inline const struct origin *listing__origin(const struct listing *listing, u32 instruction)
+{
+	return &listing->origins.at[listing->instructions.at[instruction].origin];
+}
+
 static inline const char *listing__text(const struct listing *listing, string_id id)
 {
 	return strings__get(&listing->strings, id);

@@ -24,7 +24,8 @@ static int open_source(const char *path, struct source_places places, const char
 	return fd < 0 ? file__open_regular("%s", path) : fd;
 }
 
-/* Any user's program may say that its source is /etc/shadow, and root's annotation get passed on. */
+/* Any user's program may say that its source is /etc/shadow, and root's annotation get passed on.
+ */
 static bool is_private(const struct stat *source, const struct stat *binary)
 {
 	return !geteuid() && binary->st_uid && source->st_uid != binary->st_uid &&
@@ -57,9 +58,11 @@ void source_file__read(struct source_file *file, struct source_places places, co
 	struct stat status;
 
 	if (fd < 0 || fstat(fd, &status)) {
-		file->problem = errno == ENOENT ? "it is not there; say where with --prefix and --prefix-strip"
-				: errno == EINVAL ? "it is not a regular file"
-						  : strerrordesc_np(errno);
+		file->problem =
+			errno == ENOENT
+				? "it is not there; say where with --prefix and --prefix-strip"
+			: errno == EINVAL ? "it is not a regular file"
+					  : strerrordesc_np(errno);
 	} else if (is_private(&status, binary)) {
 		file->problem = "the binary's owner may not read it";
 	} else if ((size_t)status.st_size > MAX_FILE_SIZE) {
@@ -70,7 +73,8 @@ void source_file__read(struct source_file *file, struct source_places places, co
 
 		ssize_t size = status.st_size ? read(fd, file->bytes, status.st_size) : 0;
 		source_file__split(file, MAX(size, 0));
-		file->newer = clock__from_timespec(status.st_mtim) > clock__from_timespec(binary->st_mtim);
+		file->newer = clock__from_timespec(status.st_mtim) >
+			      clock__from_timespec(binary->st_mtim);
 	}
 }
 

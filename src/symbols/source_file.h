@@ -1,4 +1,5 @@
-/* A source file that a binary's debug information names. Its path and its bytes are a stranger's. */
+/* A source file that a binary's debug information names. Its path and its bytes are a stranger's.
+ */
 #pragma once
 
 #include <sys/stat.h>
@@ -23,10 +24,12 @@ struct source_file {
 	VEC(const char *) lines;
 };
 
-/* `root` stands for /, and is tried first. `binary` is the state of the file that names this one. */
+/* `root` stands for /, and is tried first. `binary` is the state of the file that names this one.
+ */
 void source_file__read(struct source_file *file, struct source_places places, const char *root,
 		       const struct stat *binary);
 void source_file__free(struct source_file *file);
 
-/* The line with that number, from one, with spaces for its tabs, for the caller to free; or NULL. */
+/* The line with that number, from one, with spaces for its tabs, for the caller to free; or NULL.
+ */
 char *source_file__line(const struct source_file *file, u32 number);

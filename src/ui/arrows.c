@@ -70,7 +70,8 @@ void arrows__init(struct arrows *arrows, const struct listing *listing)
 		if (to != LISTING_NOWHERE)
 			rows[to].is_target = true;
 		if (is_near(i, to)) {
-			struct arrow *arrow = table__entry(&wanted, { .target = to, .top = to, .bottom = to });
+			struct arrow *arrow =
+				table__entry(&wanted, { .target = to, .top = to, .bottom = to });
 
 			arrow->top = MIN(arrow->top, i);
 			arrow->bottom = MAX(arrow->bottom, i);
@@ -102,9 +103,11 @@ static struct crossing chosen_crossing(const struct arrows *arrows, struct arrow
 		return (struct crossing){ 0 };
 
 	const struct arrow_row *jump = &arrows->rows[view.chosen];
-	u32 top = MIN(view.chosen, jump->to), bottom = MAX(view.chosen, jump->to), at = view.instruction;
+	u32 top = MIN(view.chosen, jump->to), bottom = MAX(view.chosen, jump->to),
+	    at = view.instruction;
 	u32 bit = jump->out ?: 1u << arrows->lanes;
-	return (struct crossing){ at > top && at <= bottom ? bit : 0, at >= top && at < bottom ? bit : 0,
+	return (struct crossing){ at > top && at <= bottom ? bit : 0,
+				  at >= top && at < bottom ? bit : 0,
 				  at == top || at == bottom ? bit : 0 };
 }
 
@@ -128,7 +131,8 @@ size_t arrows__draw(const struct arrows *arrows, struct arrow_view view,
 {
 	const struct arrow_row *row = &arrows->rows[view.instruction];
 	struct crossing lit = chosen_crossing(arrows, view);
-	struct crossing all = { row->from_above | lit.up, row[1].from_above | lit.down, row->joined | lit.joined };
+	struct crossing all = { row->from_above | lit.up, row[1].from_above | lit.down,
+				row->joined | lit.joined };
 	bool crossed = false, crossed_lit = false;
 	size_t count = 0;
 
@@ -144,6 +148,8 @@ size_t arrows__draw(const struct arrows *arrows, struct arrow_view view,
 		crossed |= all.joined & bit;
 		crossed_lit |= lit.joined & bit;
 	}
-	strokes[count++] = (struct stroke){ view.above ? " " : head_glyph(row, view.instruction, crossed), crossed_lit };
+	strokes[count++] =
+		(struct stroke){ view.above ? " " : head_glyph(row, view.instruction, crossed),
+				 crossed_lit };
 	return count;
 }

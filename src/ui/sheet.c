@@ -60,16 +60,17 @@ static void sheet__list_source(struct sheet *sheet)
 			from = shown + 1;
 		sheet__add_context(sheet, line->file, from, line->line - 1);
 		vec__push(&sheet->lines, *line);
-		sheet__add_context(sheet, line->file, line->line + (u64)1,
-				   MIN(line->line + (u64)CONTEXT, last ? UINT32_MAX : line[1].line - 1));
+		sheet__add_context(
+			sheet, line->file, line->line + (u64)1,
+			MIN(line->line + (u64)CONTEXT, last ? UINT32_MAX : line[1].line - 1));
 	}
 }
 
 const struct line_cost *sheet__cost(const struct sheet *sheet, const struct sheet_line *line)
 {
-	return line->kind == SHEET_SOURCE
-		       ? table__find(&sheet->annotation->lines, { .file = line->file, .line = line->line })
-		       : NULL;
+	return line->kind == SHEET_SOURCE ? table__find(&sheet->annotation->lines,
+							{ .file = line->file, .line = line->line })
+					  : NULL;
 }
 
 static struct count sheet__own_count(const struct sheet *sheet, u32 index)
@@ -88,23 +89,28 @@ static int compare_heat(const void *left, const void *right, void *context)
 	u32 a = *(const u32 *)left, b = *(const u32 *)right;
 
 	return COMPARE(sheet__share(sheet, sheet__own_count(sheet, b)),
-		       sheet__share(sheet, sheet__own_count(sheet, a))) ?: COMPARE(a, b);
+		       sheet__share(sheet, sheet__own_count(sheet, a)))
+		       ?: COMPARE(a, b);
 }
 
 static void sheet__measure(struct sheet *sheet)
 {
 	const struct annotation *annotation = sheet->annotation;
 	const struct listing *listing = annotation->listing;
-	u64 most = sheet->style.measure == MEASURE_PERIOD ? annotation->total.period : annotation->total.samples;
+	u64 most = sheet->style.measure == MEASURE_PERIOD ? annotation->total.period
+							  : annotation->total.samples;
 	u32 last_line = 0;
 
 	sheet->measure_width = strlen("100.00%");
 	if (sheet->style.measure != MEASURE_SHARE)
-		sheet->measure_width = MAX(sheet->measure_width, snprintf(NULL, 0, "%" PRIu64, most));
+		sheet->measure_width =
+			MAX(sheet->measure_width, snprintf(NULL, 0, "%" PRIu64, most));
 	sheet->address_width = snprintf(NULL, 0, "%" PRIx64,
-					vec__last(&listing->instructions).address - (sheet->style.offsets ? listing->start : 0));
+					vec__last(&listing->instructions).address -
+						(sheet->style.offsets ? listing->start : 0));
 	vec__for_each(instruction, &listing->instructions)
-		sheet->bytes_width = MAX(sheet->bytes_width, instruction->size * (int)strlen("00 "));
+		sheet->bytes_width =
+			MAX(sheet->bytes_width, instruction->size * (int)strlen("00 "));
 	vec__for_each(line, &sheet->lines)
 		last_line = MAX(last_line, line->line);
 	sheet->number_width = snprintf(NULL, 0, "%" PRIu32, last_line);
@@ -138,12 +144,14 @@ void sheet__free(struct sheet *sheet)
 size_t sheet__line_of(const struct sheet *sheet, u32 instruction)
 {
 	const struct listing *listing = sheet->annotation->listing;
-	const struct origin *origin = &listing->origins.at[listing->instructions.at[instruction].origin];
+	const struct origin *origin = listing__origin(listing, instruction);
 
 	if (!sheet->style.source_only)
-		return vec__partition_point(line, &sheet->lines, line->instruction <= instruction) - 1;
+		return vec__partition_point(line, &sheet->lines, line->instruction <= instruction) -
+		       1;
 	vec__for_each(line, &sheet->lines) {
-		if (line->kind == SHEET_SOURCE && line->file == origin->file && line->line == origin->line)
+		if (line->kind == SHEET_SOURCE && line->file == origin->file &&
+		    line->line == origin->line)
 			return line - sheet->lines.at;
 	}
 	return 0;
@@ -151,7 +159,9 @@ size_t sheet__line_of(const struct sheet *sheet, u32 instruction)
 
 double sheet__share(const struct sheet *sheet, struct count count)
 {
-	struct count whole = sheet->style.global ? sheet->annotation->whole : sheet->annotation->total;
+	struct count whole =
+		sheet->style.global ? sheet->annotation->whole : sheet->annotation->total;
 
-	return sheet->style.by_samples ? percent(count.samples, whole.samples) : percent(count.period, whole.period);
+	return sheet->style.by_samples ? percent(count.samples, whole.samples)
+				       : percent(count.period, whole.period);
 }

@@ -33,7 +33,8 @@ enum sheet_line_kind {
 
 struct sheet_line {
 	enum sheet_line_kind kind;
-	/* The instruction that it is, or comes before, or the first of its code; or LISTING_NOWHERE. */
+	/* The instruction that it is, or comes before, or the first of its code; or
+	 * LISTING_NOWHERE. */
 	u32 instruction;
 	u32 file, line;
 };
@@ -51,7 +52,8 @@ struct sheet {
 };
 
 /* To be made anew when the annotation has been counted anew. */
-void sheet__init(struct sheet *sheet, const struct annotation *annotation, struct sheet_style style);
+void sheet__init(struct sheet *sheet, const struct annotation *annotation,
+		 struct sheet_style style);
 void sheet__free(struct sheet *sheet);
 
 /* The line that stands for an instruction. */

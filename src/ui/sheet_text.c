@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-static void put(const struct scribe *scribe, enum tone tone, double share, const char *format, ...) __printf(4, 5);
+static void put(const struct scribe *scribe, enum tone tone, double share, const char *format, ...)
+	__printf(4, 5);
 static void put(const struct scribe *scribe, enum tone tone, double share, const char *format, ...)
 {
 	va_list arguments;
@@ -34,33 +35,38 @@ static void put_count(const struct sheet *sheet, struct count count, const struc
 
 void sheet__write_columns(const struct sheet *sheet, const struct scribe *scribe)
 {
-	static const char *const headers[MEASURES] = {
-		[MEASURE_SHARE] = "Percent", [MEASURE_PERIOD] = "Period", [MEASURE_SAMPLES] = "Samples"
-	};
+	static const char *const headers[MEASURES] = { [MEASURE_SHARE] = "Percent",
+						       [MEASURE_PERIOD] = "Period",
+						       [MEASURE_SAMPLES] = "Samples" };
 	const struct sheet_style *style = &sheet->style;
 
 	put(scribe, TONE_STRONG, 0, "%*s  ", sheet->measure_width, headers[style->measure]);
 	if (has_totals(sheet))
 		put(scribe, TONE_STRONG, 0, "%*s  ", sheet->measure_width, "+Inline");
 	put(scribe, TONE_STRONG, 0, "%s",
-	    style->source_only ? "Source"
-	    : style->no_source || !sheet->annotation->lines.len ? "Instructions" : "Source and instructions");
+	    style->source_only					? "Source"
+	    : style->no_source || !sheet->annotation->lines.len ? "Instructions"
+								: "Source and instructions");
 }
 
-static void put_arrows(const struct sheet *sheet, const struct sheet_line *line, const struct scribe *scribe)
+static void put_arrows(const struct sheet *sheet, const struct sheet_line *line,
+		       const struct scribe *scribe)
 {
-	const struct sheet_line *selected = scribe->interactive ? &sheet->lines.at[scribe->selected] : NULL;
+	const struct sheet_line *selected =
+		scribe->interactive ? &sheet->lines.at[scribe->selected] : NULL;
 	struct arrow_view view = {
 		.instruction = line->instruction,
 		.above = line->kind != SHEET_INSTRUCTION,
 		.spare_lane = scribe->interactive,
-		.chosen = selected && selected->kind == SHEET_INSTRUCTION ? selected->instruction : LISTING_NOWHERE,
+		.chosen = selected && selected->kind == SHEET_INSTRUCTION ? selected->instruction
+									  : LISTING_NOWHERE,
 	};
 	struct stroke strokes[ARROWS_MAX_LANES + 2];
 	size_t count = arrows__draw(&sheet->arrows, view, strokes);
 
 	for (size_t i = 0; i < count; i++)
-		scribe->put(scribe->context, strokes[i].lit ? TONE_STRONG : TONE_FAINT, 0, strokes[i].glyph);
+		scribe->put(scribe->context, strokes[i].lit ? TONE_STRONG : TONE_FAINT, 0,
+			    strokes[i].glyph);
 	scribe->put(scribe->context, TONE_PLAIN, 0, " ");
 }
 
@@ -76,7 +82,8 @@ static void put_instruction(const struct sheet *sheet, u32 index, const struct s
 	if (sheet->style.bytes) {
 		for (u8 i = 0; i < instruction->size; i++)
 			put(scribe, TONE_FAINT, 0, "%02x ", listing->code.at[offset + i]);
-		put(scribe, TONE_FAINT, 0, "%*s", sheet->bytes_width - instruction->size * (int)strlen("00 ") + 1, "");
+		put(scribe, TONE_FAINT, 0, "%*s",
+		    sheet->bytes_width - instruction->size * (int)strlen("00 ") + 1, "");
 	}
 	scribe->put(scribe->context, TONE_PLAIN, share, listing__text(listing, instruction->text));
 }
@@ -89,14 +96,19 @@ static void put_place(const struct sheet *sheet, u32 file, u32 line, const struc
 	}
 
 	const char *path = sheet->annotation->listing->files.at[file].path;
-	put(scribe, TONE_FAINT, 0, "%s:%" PRIu32, sheet->style.full_paths ? path : basename(path), line);
+	put(scribe, TONE_FAINT, 0, "%s:%" PRIu32, sheet->style.full_paths ? path : basename(path),
+	    line);
 }
 
 /* A line out of its context, whose indentation so means nothing. */
-static void put_quote(const struct sheet *sheet, const struct sheet_line *line, bool placed, const struct scribe *scribe)
+static void put_quote(const struct sheet *sheet, const struct sheet_line *line, bool placed,
+		      const struct scribe *scribe)
 {
 	const struct listing *listing = sheet->annotation->listing;
-	OWNED(free) char *text = line->file == LISTING_NOWHERE ? NULL : source_file__line(&listing->files.at[line->file], line->line);
+	OWNED(free)
+	char *text = line->file == LISTING_NOWHERE
+			     ? NULL
+			     : source_file__line(&listing->files.at[line->file], line->line);
 
 	if (placed || !text)
 		put_place(sheet, line->file, line->line, scribe);
@@ -104,34 +116,32 @@ static void put_quote(const struct sheet *sheet, const struct sheet_line *line, 
 		put(scribe, TONE_SOURCE, 0, "%s%s", placed ? "  " : "", text + strspn(text, " "));
 }
 
-static const struct origin *origin_of(const struct listing *listing, u32 instruction)
-{
-	return &listing->origins.at[listing->instructions.at[instruction].origin];
-}
-
 static void put_inlined(const struct sheet *sheet, u32 instruction, const struct scribe *scribe)
 {
 	const struct listing *listing = sheet->annotation->listing;
-	const struct origin *origin = origin_of(listing, instruction);
+	const struct origin *origin = listing__origin(listing, instruction);
 
 	if (origin->inlined)
-		put(scribe, TONE_FAINT, 0, "  [inlined: %s]", listing__text(listing, origin->inlined));
+		put(scribe, TONE_FAINT, 0, "  [inlined: %s]",
+		    listing__text(listing, origin->inlined));
 }
 
 void sheet__write_origin(const struct sheet *sheet, u32 instruction, const struct scribe *scribe)
 {
 	const struct listing *listing = sheet->annotation->listing;
-	const struct origin *origin = origin_of(listing, instruction);
+	const struct origin *origin = listing__origin(listing, instruction);
 
 	put_place(sheet, origin->file, origin->line, scribe);
 	while (origin->inlined) {
-		put(scribe, TONE_FAINT, 0, " in %s, inlined at ", listing__text(listing, origin->inlined));
+		put(scribe, TONE_FAINT, 0, " in %s, inlined at ",
+		    listing__text(listing, origin->inlined));
 		origin = &listing->origins.at[origin->caller];
 		put_place(sheet, origin->file, origin->line, scribe);
 	}
 }
 
-static void put_source(const struct sheet *sheet, const struct sheet_line *line, const struct scribe *scribe)
+static void put_source(const struct sheet *sheet, const struct sheet_line *line,
+		       const struct scribe *scribe)
 {
 	const struct source_file *file = &sheet->annotation->listing->files.at[line->file];
 	const struct line_cost *cost = sheet__cost(sheet, line) ?: &(struct line_cost){ 0 };
@@ -143,12 +153,14 @@ static void put_source(const struct sheet *sheet, const struct sheet_line *line,
 	if (line->kind == SHEET_FILE) {
 		put(scribe, TONE_STRONG, 0, "%s", file->path);
 		if (file->problem || file->newer)
-			put(scribe, TONE_WARNING, 0, ": %s", file->problem ?: "it is newer than the binary");
+			put(scribe, TONE_WARNING, 0, ": %s",
+			    file->problem ?: "it is newer than the binary");
 	} else if (line->kind == SHEET_GAP) {
 		put(scribe, TONE_FAINT, 0, "%*s", sheet->number_width, "...");
 	} else {
 		if (!sheet->style.no_line_numbers || !text)
-			put(scribe, TONE_FAINT, 0, "%*" PRIu32 "  ", sheet->number_width, line->line);
+			put(scribe, TONE_FAINT, 0, "%*" PRIu32 "  ", sheet->number_width,
+			    line->line);
 		put(scribe, TONE_PLAIN, sheet__share(sheet, cost->total), "%s", text ?: "");
 	}
 }
@@ -181,19 +193,23 @@ void sheet__write_summary(const struct sheet *sheet, size_t index, const struct 
 
 char *annotation__totals(const struct annotation *annotation)
 {
-	return alloc__format("Samples: %" PRIu64 " of event '%s', %.2f%% of all", annotation->total.samples,
-			     annotation->event, percent(annotation->total.period, annotation->whole.period));
+	return alloc__format("Samples: %" PRIu64 " of event '%s', %.2f%% of all",
+			     annotation->total.samples, annotation->event,
+			     percent(annotation->total.period, annotation->whole.period));
 }
 
 void annotation__warnings(const struct annotation *annotation, string_vec *warnings)
 {
 	vec__for_each(file, &annotation->listing->files) {
 		if (file->newer)
-			vec__push(warnings, alloc__format("%s is newer than the binary, so its lines may be the wrong ones", file->path));
+			vec__push(warnings, alloc__format("%s is newer than the binary, so its "
+							  "lines may be the wrong ones",
+							  file->path));
 	}
 	if (annotation->strays)
-		vec__push(warnings, alloc__format("%" PRIu64 " samples of another build of %s are left out",
-						  annotation->strays, basename(annotation->subject.path)));
+		vec__push(warnings,
+			  alloc__format("%" PRIu64 " samples of another build of %s are left out",
+					annotation->strays, basename(annotation->subject.path)));
 }
 
 char *annotation__lack(const struct annotation *annotation)
@@ -201,9 +217,13 @@ char *annotation__lack(const struct annotation *annotation)
 	const struct listing *listing = annotation->listing;
 
 	if (!listing->files.len)
-		return alloc__format("No source: %s has no lines for it; %s", basename(listing->object->path),
-				     annotation->subject.kernel ? "a vmlinux with debug information has" : "compile with -g, or install its debug package");
+		return alloc__format("No source: %s has no lines for it; %s",
+				     basename(listing->object->path),
+				     annotation->subject.kernel
+					     ? "a vmlinux with debug information has"
+					     : "compile with -g, or install its debug package");
 	if (listing->files.at[0].problem)
-		return alloc__format("No source: cannot read %s: %s", listing->files.at[0].path, listing->files.at[0].problem);
+		return alloc__format("No source: cannot read %s: %s", listing->files.at[0].path,
+				     listing->files.at[0].problem);
 	return NULL;
 }

@@ -32,7 +32,8 @@ static void print_inlined(const struct writer *writer, const struct origin *orig
 
 	fputs(",\"inlined\":[", writer->out);
 	for (const char *before = "{"; origin->inlined; before = ",{") {
-		json__string(writer->out, before, "symbol", listing__text(listing, origin->inlined));
+		json__string(writer->out, before, "symbol",
+			     listing__text(listing, origin->inlined));
 		origin = &listing->origins.at[origin->caller];
 		fputc(',', writer->out);
 		print_place(writer, origin->file, origin->line);
@@ -49,9 +50,10 @@ static void print_instructions(const struct writer *writer)
 	fputs(",\"instructions\":[", out);
 	for (size_t i = 0; i < listing->instructions.len; i++) {
 		const struct instruction *instruction = &listing->instructions.at[i];
-		const struct origin *origin = &listing->origins.at[instruction->origin];
+		const struct origin *origin = listing__origin(listing, i);
 
-		fprintf(out, "%s\n{\"address\":\"%" PRIx64 "\"", i ? "," : "", instruction->address);
+		fprintf(out, "%s\n{\"address\":\"%" PRIx64 "\"", i ? "," : "",
+			instruction->address);
 		json__string(out, ",", "text", listing__text(listing, instruction->text));
 		print_count(out, writer->annotation->counts[i]);
 		fputc(',', out);
@@ -85,7 +87,8 @@ static void print_lines(const struct writer *writer)
 		json__number(out, "total_samples", cost->total.samples);
 		json__number(out, "total_period", cost->total.period);
 
-		OWNED(free) char *text = source_file__line(&writer->listing->files.at[line->file], line->line);
+		OWNED(free)
+		char *text = source_file__line(&writer->listing->files.at[line->file], line->line);
 		if (text)
 			json__string(out, ",", "text", text);
 		fputc('}', out);
@@ -101,7 +104,8 @@ static void print_files(const struct writer *writer)
 		const struct source_file *file = &writer->listing->files.at[i];
 
 		fprintf(writer->out, "%s\n{\"file\":%s,\"readable\":%s,\"newer\":%s}", i ? "," : "",
-			writer->paths.at[i], file->problem ? "false" : "true", file->newer ? "true" : "false");
+			writer->paths.at[i], file->problem ? "false" : "true",
+			file->newer ? "true" : "false");
 	}
 	fputc(']', writer->out);
 }

@@ -32,7 +32,8 @@ static void print_comment(struct pen pen, const char *lead, const char *text)
 
 static void print_comments(struct pen pen, const struct annotation *annotation)
 {
-	OWNED(free) char *title = alloc__format("%s in %s", annotation->subject.name, annotation->subject.path);
+	OWNED(free)
+	char *title = alloc__format("%s in %s", annotation->subject.name, annotation->subject.path);
 	OWNED(free) char *totals = annotation__totals(annotation);
 	OWNED(free) char *lack = annotation__lack(annotation);
 	CLEANUP(string_vec__free) string_vec warnings = { 0 };
@@ -47,7 +48,8 @@ static void print_comments(struct pen pen, const struct annotation *annotation)
 	pen__end_line(&pen);
 }
 
-static void print_hottest_lines(struct pen *pen, const struct annotation *annotation, const struct annotation_layout *layout)
+static void print_hottest_lines(struct pen *pen, const struct annotation *annotation,
+				const struct annotation_layout *layout)
 {
 	struct scribe scribe = { put_piece, pen };
 	struct sheet_style style = layout->style;
@@ -59,7 +61,8 @@ static void print_hottest_lines(struct pen *pen, const struct annotation *annota
 	while (sheet.style.source_only && count < MIN(sheet.hot.len, MAX_HOTTEST_LINES)) {
 		u32 index = sheet.hot.at[count];
 
-		if (sheet__share(&sheet, sheet__cost(&sheet, &sheet.lines.at[index])->self) < layout->limit)
+		if (sheet__share(&sheet, sheet__cost(&sheet, &sheet.lines.at[index])->self) <
+		    layout->limit)
 			break;
 		if (!count++) {
 			pen__text(pen, "Hottest lines", TEXT_UNLIMITED);
@@ -72,7 +75,8 @@ static void print_hottest_lines(struct pen *pen, const struct annotation *annota
 		pen__end_line(pen);
 }
 
-void annotation__print(struct pen pen, const struct annotation *annotation, const struct annotation_layout *layout)
+void annotation__print(struct pen pen, const struct annotation *annotation,
+		       const struct annotation_layout *layout)
 {
 	struct scribe scribe = { put_piece, &pen };
 	CLEANUP(sheet__free) struct sheet sheet;

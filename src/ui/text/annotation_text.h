@@ -12,5 +12,6 @@ struct annotation_layout {
 	bool bare;
 };
 
-void annotation__print(struct pen pen, const struct annotation *annotation, const struct annotation_layout *layout);
+void annotation__print(struct pen pen, const struct annotation *annotation,
+		       const struct annotation_layout *layout);
 void annotation__print_json(FILE *out, const struct annotation *annotation);
