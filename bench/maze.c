@@ -36,11 +36,11 @@ static inline uint64_t roll(uint64_t dice)
 	EIGHT(f, n##0)   \
 	EIGHT(f, n##1)   \
 	EIGHT(f, n##2) EIGHT(f, n##3) EIGHT(f, n##4) EIGHT(f, n##5) EIGHT(f, n##6) EIGHT(f, n##7)
-#define ALL(f)                                                                                    \
-	SIXTY_FOUR(f, 00)                                                                         \
-	SIXTY_FOUR(f, 01)                                                                         \
-	SIXTY_FOUR(f, 02) SIXTY_FOUR(f, 03) SIXTY_FOUR(f, 04) SIXTY_FOUR(f, 05) SIXTY_FOUR(f, 06) \
-		SIXTY_FOUR(f, 07)
+#define ALL(f)            \
+	SIXTY_FOUR(f, 00) \
+	SIXTY_FOUR(f, 01) \
+	SIXTY_FOUR(f, 02) \
+	SIXTY_FOUR(f, 03) SIXTY_FOUR(f, 04) SIXTY_FOUR(f, 05) SIXTY_FOUR(f, 06) SIXTY_FOUR(f, 07)
 
 ALL(ROOM)
 static room_fn *const rooms[ROOMS] = { ALL(NAME) };
