@@ -1,5 +1,7 @@
 #include "profile/profile.h"
 
+#include "base/clock.h"
+
 struct profile *profile__new(void)
 {
 	struct profile *profile = alloc__zeroed(1, sizeof(*profile));
@@ -9,11 +11,12 @@ struct profile *profile__new(void)
 	string_id unknown = profile__string(profile, UNKNOWN_NAME);
 	profile__binary(profile, (struct binary){ .path = unknown });
 	profile__symbol(profile, BINARY_UNKNOWN, unknown, 0, true);
-	profile__symbol(profile, BINARY_UNKNOWN, profile__string(profile, "[incomplete]"), 0, true);
+	profile__symbol(profile, BINARY_UNKNOWN, profile__string(profile, INCOMPLETE_NAME), 0,
+			true);
 	table__intern(&profile->frames, { .offset = 0, .symbol = SYMBOL_UNKNOWN });
 	table__intern(&profile->frames, { .offset = 1, .symbol = SYMBOL_INCOMPLETE });
 	/* These keys are ones that nothing real has. */
-	table__intern(&profile->stacks, { .parent = TABLE_NONE });
+	vec__push(&profile->stacks, { .parent = TABLE_NONE });
 	table__intern(&profile->processes, { .pid = UINT32_MAX, .name = unknown });
 	table__intern(&profile->threads, { .tid = UINT32_MAX, .name = unknown });
 	table__intern(&profile->contexts, { .comm = unknown, .cmdline = unknown });
@@ -30,7 +33,8 @@ void profile__free(struct profile *profile)
 	table__free(&profile->binaries);
 	table__free(&profile->symbols);
 	table__free(&profile->frames);
-	table__free(&profile->stacks);
+	vec__free(&profile->stacks);
+	table__free(&profile->forks);
 	table__free(&profile->processes);
 	table__free(&profile->threads);
 	table__free(&profile->contexts);
@@ -52,12 +56,26 @@ void profile__forget_counts(struct profile *profile)
 	profile->start = profile->duration = 0;
 }
 
+static string_id profile__base_name(struct profile *profile, string_id path)
+{
+	const char *slash = strrchr(profile__text(profile, path), '/');
+
+	return slash ? profile__string(profile, slash + 1) : path;
+}
+
 binary_id profile__binary(struct profile *profile, struct binary binary)
 {
-	const char *path = profile__text(profile, binary.path), *slash = strrchr(path, '/');
-
-	binary.name = slash ? profile__string(profile, slash + 1) : binary.path;
+	binary.name = profile__base_name(profile, binary.path);
 	return table__intern(&profile->binaries, binary);
+}
+
+void profile__set_line(struct profile *profile, frame_id id, string_id file, u32 line)
+{
+	struct frame *frame = &profile->frames.at[id];
+
+	frame->file = file;
+	frame->file_name = profile__base_name(profile, file);
+	frame->line = line;
 }
 
 symbol_id profile__symbol(struct profile *profile, binary_id binary, string_id name, u64 start,
@@ -73,6 +91,34 @@ symbol_id profile__symbol(struct profile *profile, binary_id binary, string_id n
 event_id profile__event(struct profile *profile, const char *name)
 {
 	return table__intern(&profile->events, { .name = profile__string(profile, name) });
+}
+
+stack_id profile__stack_of(struct profile *profile, stack_id stack, const frame_id *frames,
+			   size_t count)
+{
+	const struct stack *stacks = profile->stacks.at;
+	const stack_id next = profile->stacks.len;
+
+	for (; count && stack + 1 < next; count--) {
+		frame_id frame = frames[count - 1];
+
+		if (stacks[stack + 1].parent == stack && stacks[stack + 1].frame == frame) {
+			stack++;
+			continue;
+		}
+
+		stack_id child = table__entry(&profile->forks,
+					      { .parent = stack, .frame = frame, .stack = next })
+					 ->stack;
+		if (child == next)
+			break;
+		stack = child;
+	}
+	vec__reserve(&profile->stacks, count);
+	for (stack_id id = next; count; stack = id++)
+		profile->stacks.at[id] = (struct stack){ stack, frames[--count] };
+	profile->stacks.len = MAX(next, stack + 1);
+	return stack;
 }
 
 void profile__add_row(struct profile *profile, struct row row)
@@ -103,6 +149,16 @@ void profile__add_fact(struct profile *profile, const char *name, const char *va
 	if (*value)
 		table__intern(&profile->facts,
 			      { .name = name_id, .value = profile__string(profile, value) });
+}
+
+void profile__add_date(struct profile *profile, u64 time)
+{
+	time_t seconds = time / SECOND;
+	struct tm parts;
+	char text[64];
+
+	if (strftime(text, sizeof(text), "%F %T UTC", gmtime_r(&seconds, &parts)))
+		profile__add_fact(profile, "captured on", text);
 }
 
 frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level)
