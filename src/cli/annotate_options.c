@@ -70,6 +70,8 @@ static struct error *set_colour(void *field, const char *value)
 const struct option_spec annotate_options[] = {
 	{ 's', "symbol", "SYMBOL", IN_ANNOTATE, option__text, FIELD(annotate.symbol),
 	  "the function: a name, or DSO+0xSTART (the hottest)" },
+	{ 0, "skip-missing", NULL, IN_ANNOTATE, option__flag, FIELD(annotate.skip_missing),
+	  "take the hottest function whose code can be read" },
 	{ 'M', "disassembler-style", "att|intel", IN_ANNOTATE, set_syntax, ANNOTATOR(listing.syntax),
 	  "the syntax of instructions (att)" },
 	{ 0, "source", NULL, IN_ANNOTATE, option__unflag, STYLE(no_source),
@@ -107,7 +109,6 @@ const struct option_spec annotate_options[] = {
 	{ 'm', "modules", NULL, IN_ANNOTATE, option__ignore, ALL_FIELDS, NULL },
 	{ 'v', "verbose", NULL, IN_ANNOTATE, option__ignore, ALL_FIELDS, NULL },
 	{ 0, "demangle", NULL, IN_ANNOTATE, option__ignore, ALL_FIELDS, NULL },
-	{ 0, "skip-missing", NULL, IN_ANNOTATE, option__ignore, ALL_FIELDS, NULL },
 	{ 0 },
 };
 /* clang-format on */

@@ -11,6 +11,7 @@ enum colour_choice {
 
 struct annotate_options {
 	const char *symbol;
+	bool skip_missing;
 	/* It has no finder and no servers yet. */
 	struct annotator annotator;
 	struct annotation_layout layout;

@@ -57,6 +57,29 @@ static struct error *print(const struct settings *settings, const struct annotat
 	return output__publish(&output);
 }
 
+/* Takes over `error`, which was met at `hottest`. A binary that fails once is not tried again. */
+static struct error *skip_missing(const struct annotator *annotator, const struct leaves *leaves,
+				  symbol_id hottest, struct error *error,
+				  struct annotation **annotation)
+{
+	const struct symbol *symbols = leaves->profile->symbols.at;
+	CLEANUP(vec__free) u32_vec ranking = { 0 }, failed = { 0 };
+
+	vec__push(&failed, symbols[hottest].binary);
+	candidates__rank(leaves, &ranking);
+	vec__for_each(symbol, &ranking) {
+		if (u32_vec__has(&failed, symbols[*symbol].binary))
+			continue;
+		say("warning: %s", error->message);
+		error__free(error);
+		error = annotator__open(annotator, leaves, *symbol, annotation);
+		if (!error)
+			break;
+		vec__push(&failed, symbols[*symbol].binary);
+	}
+	return error;
+}
+
 static struct error *annotate(const struct settings *settings, struct selection selection,
 			      struct annotation **annotation)
 {
@@ -75,7 +98,14 @@ static struct error *annotate(const struct settings *settings, struct selection 
 
 	OWNED(debuginfod__close) struct debuginfod *servers = downloads__open(true);
 	annotator.listing.servers = servers;
-	return annotator__open(&annotator, &leaves, symbol, annotation);
+	error = annotator__open(&annotator, &leaves, symbol, annotation);
+	if (!error || name)
+		return error;
+	if (settings->annotate.skip_missing)
+		return skip_missing(&annotator, &leaves, symbol, error, annotation);
+
+	OWNED(error__free) struct error *cause = error;
+	return error__new("%s; or go on to the next function with --skip-missing", cause->message);
 }
 
 struct error *cmd_annotate(struct settings *settings, int *status __unused_arg)

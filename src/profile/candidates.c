@@ -203,3 +203,12 @@ symbol_id candidates__host(const struct leaves *leaves, symbol_id symbol)
 	vec__sort(&found, compare_candidates, NULL);
 	return found.len ? found.at[0].symbol : SYMBOL_UNKNOWN;
 }
+
+void candidates__rank(const struct leaves *leaves, u32_vec *symbols)
+{
+	CLEANUP(table__free) candidate_table found = { 0 };
+
+	gather(&found, leaves, is_any, NULL);
+	vec__for_each(candidate, &found)
+		vec__push(symbols, candidate->symbol);
+}

@@ -12,3 +12,5 @@ __must_check struct error *candidates__pick(const struct leaves *leaves, const c
 
 /* For an inlined function, the one in which it is hottest; any other is its own. */
 symbol_id candidates__host(const struct leaves *leaves, symbol_id symbol);
+/* Appends the functions that have samples, hottest first. */
+void candidates__rank(const struct leaves *leaves, u32_vec *symbols);

@@ -1,5 +1,6 @@
 #include "ui/sheet_text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 static void put(const struct scribe *scribe, enum tone tone, double share, const char *format, ...)
@@ -100,30 +101,46 @@ static void put_place(const struct sheet *sheet, u32 file, u32 line, const struc
 	    line);
 }
 
-/* A line out of its context, whose indentation so means nothing. */
+/* Without the arguments of templates, which would leave no room for the source. */
+static char *abbreviate(const char *name)
+{
+	char *brief = alloc__string(name), *end = brief;
+	u32 depth = 0;
+
+	for (const char *at = name; *at; at++) {
+		bool after_word = at > name && (isalnum((u8)at[-1]) || at[-1] == '_');
+		bool after_operator = at - name >= 8 && !strncmp(at - 8, "operator", 8);
+
+		if (depth && *at == '>' && at[-1] != '-')
+			depth--;
+		if (!depth)
+			*end++ = *at;
+		if (*at == '<' && (depth || (after_word && !after_operator)))
+			depth++;
+	}
+	*end = '\0';
+	return depth ? memcpy(brief, name, strlen(name) + 1) : brief;
+}
+
+/* A line out of its context, whose indentation so means nothing. `inlined` may be empty. */
 static void put_quote(const struct sheet *sheet, const struct sheet_line *line, bool placed,
-		      const struct scribe *scribe)
+		      const char *inlined, const struct scribe *scribe)
 {
 	const struct listing *listing = sheet->annotation->listing;
 	OWNED(free)
 	char *text = line->file == LISTING_NOWHERE
 			     ? NULL
 			     : source_file__line(&listing->files.at[line->file], line->line);
+	OWNED(free) char *name = abbreviate(inlined);
 
-	if (placed || !text)
+	if (placed || !text) {
 		put_place(sheet, line->file, line->line, scribe);
+		put(scribe, TONE_PLAIN, 0, "  ");
+	}
+	if (*name)
+		put(scribe, TONE_FAINT, 0, "[inlined %s]  ", name);
 	if (text)
-		put(scribe, TONE_SOURCE, 0, "%s%s", placed ? "  " : "", text + strspn(text, " "));
-}
-
-static void put_inlined(const struct sheet *sheet, u32 instruction, const struct scribe *scribe)
-{
-	const struct listing *listing = sheet->annotation->listing;
-	const struct origin *origin = listing__origin(listing, instruction);
-
-	if (origin->inlined)
-		put(scribe, TONE_FAINT, 0, "  [inlined: %s]",
-		    listing__text(listing, origin->inlined));
+		put(scribe, TONE_SOURCE, 0, "%s", text + strspn(text, " "));
 }
 
 void sheet__write_origin(const struct sheet *sheet, u32 instruction, const struct scribe *scribe)
@@ -167,6 +184,7 @@ static void put_source(const struct sheet *sheet, const struct sheet_line *line,
 
 void sheet__write_line(const struct sheet *sheet, size_t index, const struct scribe *scribe)
 {
+	const struct listing *listing = sheet->annotation->listing;
 	const struct sheet_line *line = &sheet->lines.at[index];
 
 	if (line->kind == SHEET_INSTRUCTION) {
@@ -176,8 +194,10 @@ void sheet__write_line(const struct sheet *sheet, size_t index, const struct scr
 	} else if (line->kind == SHEET_ORIGIN) {
 		put_count(sheet, (struct count){ 0 }, scribe);
 		put_arrows(sheet, line, scribe);
-		put_quote(sheet, line, !sheet->style.no_line_numbers, scribe);
-		put_inlined(sheet, line->instruction, scribe);
+		put_quote(sheet, line, !sheet->style.no_line_numbers,
+			  listing__text(listing,
+					listing__origin(listing, line->instruction)->inlined),
+			  scribe);
 	} else {
 		put_source(sheet, line, scribe);
 	}
@@ -188,7 +208,7 @@ void sheet__write_summary(const struct sheet *sheet, size_t index, const struct 
 	const struct sheet_line *line = &sheet->lines.at[index];
 
 	put_count(sheet, sheet__cost(sheet, line)->self, scribe);
-	put_quote(sheet, line, true, scribe);
+	put_quote(sheet, line, true, "", scribe);
 }
 
 char *annotation__totals(const struct annotation *annotation)
