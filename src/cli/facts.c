@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "capture/procfs.h"
-#include "symbols/kernel_code.h"
+#include "symbols/kallsyms.h"
 
 void facts__add(struct profile *profile, const struct settings *settings)
 {
@@ -14,7 +14,7 @@ void facts__add(struct profile *profile, const struct settings *settings)
 	size_t size = 0;
 	OWNED(free) char *arguments = file__read(&size, "/proc/self/cmdline");
 	OWNED(free) char *cmdline = join_arguments(arguments ?: "", size);
-	OWNED(free) char *build_id = kernel__own_build_id();
+	OWNED(free) char *build_id = kernel__build_id();
 	struct utsname system;
 
 	uname(&system);

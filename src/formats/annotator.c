@@ -5,7 +5,7 @@
 #include "elf/debug_file.h"
 #include "profile/candidates.h"
 #include "symbols/debug_info.h"
-#include "symbols/kernel.h"
+#include "symbols/kallsyms.h"
 #include "symbols/names.h"
 
 #define STUB_SUFFIX "@plt"

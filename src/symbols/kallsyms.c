@@ -88,6 +88,26 @@ struct kernel_place kallsyms__find(const struct kallsyms *kallsyms, u64 address)
 				      address - symbol->address, size };
 }
 
+void *kallsyms__into_functions(struct kallsyms *kallsyms, function_vec *functions)
+{
+	void *names = TAKE(kallsyms->text.at);
+
+	vec__for_each(symbol, &kallsyms->symbols) {
+		struct kernel_place place = kallsyms__find(kallsyms, symbol->address);
+		/* The gap after a BPF program is not its own. */
+		bool unsized = symbol->module &&
+			       (place.size == LAST_SIZE || !strcmp(symbol->module, "[bpf]"));
+
+		if (symbol->is_code && place.function)
+			vec__push(functions, { .start = symbol->address,
+					       .end = symbol->address + place.size,
+					       .name = symbol->name,
+					       .flags = unsized ? FUNCTION_UNSIZED : 0 });
+	}
+	kallsyms__free(kallsyms);
+	return names;
+}
+
 char *kernel__build_id(void)
 {
 	size_t size = 0;

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "symbols/kernel.h"
+#include "symbols/kallsyms.h"
 #include "symbols/names.h"
 
 #define KCORE "/proc/kcore"
@@ -19,24 +19,6 @@
 /* The kernel counts a function's size up to the next, and a vmlinux only to its end. */
 #define MAX_PADDING 128
 #define NEEDS_VMLINUX "install the kernel's debug package, or name its vmlinux with -k"
-
-char *kernel__own_build_id(void)
-{
-	size_t size = 0;
-	OWNED(free) char *bytes = file__read(&size, "/sys/kernel/notes");
-
-	for (struct cursor notes = cursor__over(bytes, bytes ? size : 0); cursor__left(&notes);) {
-		u64 name_size = cursor__u32(&notes), id_size = cursor__u32(&notes);
-		u32 type = cursor__u32(&notes);
-		const u8 *name = cursor__take(&notes, roundup(name_size, 4));
-		const u8 *id = cursor__take(&notes, roundup(id_size, 4));
-
-		if (!notes.overrun && type == NT_GNU_BUILD_ID &&
-		    name_size == sizeof(ELF_NOTE_GNU) && !memcmp(name, ELF_NOTE_GNU, name_size))
-			return build_id__text(id, id_size);
-	}
-	return alloc__string("");
-}
 
 /* The size, from `least` to `most`, that `start` was made of; or zero. */
 static u64 size_behind(const char *name, u64 start, u64 least, u64 most)
@@ -68,24 +50,6 @@ static bool is_core(const struct kernel_function *wanted)
 	return !strcmp(wanted->binary, KERNEL_BINARY);
 }
 
-/* Of a function of /proc/kallsyms, whose line goes on after its name; empty in the core. */
-static const char *module_of(const struct function *function)
-{
-	const char *rest = function->name + strlen(function->name) + 1;
-
-	return *rest == '[' ? rest : "";
-}
-
-/* Where a module or a BPF program ends, the gap to the next symbol is not the function's. */
-static bool may_end_early(const struct object *object, const struct function *function)
-{
-	const struct function *next = functions__find(&object->functions, function->end);
-
-	return !strcmp(object->path, KCORE) && *module_of(function) &&
-	       (!next || strcmp(module_of(next), module_of(function)) ||
-		!strcmp(module_of(function), "[bpf]"));
-}
-
 /* `same_build`: the name will do, if there is no other of it. */
 static bool locate(const struct object *object, const struct kernel_function *wanted,
 		   bool same_build, struct extent *extent)
@@ -100,7 +64,7 @@ static bool locate(const struct object *object, const struct kernel_function *wa
 
 		if (strcmp(function->name, wanted->name))
 			continue;
-		if (own > size && size && may_end_early(object, function))
+		if (size && function->flags & FUNCTION_UNSIZED)
 			gap = 0;
 		namesakes++;
 		if (gap < best) {
@@ -168,37 +132,6 @@ static struct object *search_for_vmlinux(const struct kernel_function *wanted, c
 	return object;
 }
 
-/* Each function runs up to the next symbol. The names stay in `text`. */
-static void read_kallsyms(function_vec *functions, char *text)
-{
-	for (char *line; (line = strsep(&text, "\n"));) {
-		u64 address = strtoull(line, &line, 16);
-
-		if (!address || strlen(line) <= strlen(" T "))
-			continue;
-
-		char type = line[1], *name = line + strlen(" T ");
-		name[strcspn(name, "\t")] = '\0';
-		if (strchr("tTwW", type))
-			vec__push(functions, { .start = address,
-					       .end = address + 1,
-					       .name = name,
-					       .rank = type == 'T' });
-	}
-	functions__sort(functions);
-
-	u64 end = 0;
-	for (size_t i = functions->len; i-- > 0;) {
-		struct function *function = &functions->at[i];
-
-		if (i + 1 == functions->len || function[1].start != function->start)
-			end = MIN(i + 1 < functions->len ? function[1].start : UINT64_MAX,
-				  function->start + MAX_FUNCTION_SIZE);
-		function->end = end;
-	}
-	functions__sort(functions);
-}
-
 /* Gives the cause of a failure. */
 static const char *open_kcore(struct object **result)
 {
@@ -212,22 +145,30 @@ static const char *open_kcore(struct object **result)
 	object->image = image__open(dup(fd));
 	if (!object->image)
 		return KCORE " is masked";
-	object->loaded = object->named = true;
-	object->image->memory = file__read(NULL, "/proc/kallsyms");
-	read_kallsyms(&object->functions, object->image->memory);
-	if (!object->functions.len)
+
+	struct kallsyms *symbols = kallsyms__read(file__open_regular("/proc/kallsyms"));
+	if (!symbols)
 		return "/proc/kallsyms shows addresses only with CAP_SYSLOG";
+	object->loaded = object->named = true;
+	object->image->memory = kallsyms__into_functions(symbols, &object->functions);
+	functions__sort(&object->functions);
 	*result = TAKE(object);
 	return NULL;
 }
 
+static bool is_running(const struct kernel_function *wanted)
+{
+	OWNED(free) char *build_id = kernel__build_id();
+	struct utsname system;
+
+	uname(&system);
+	return *wanted->build_id ? !strcmp(wanted->build_id, build_id)
+				 : !*wanted->release || !strcmp(wanted->release, system.release);
+}
+
 static struct error *open_running(const struct kernel_function *wanted, struct object **object)
 {
-	OWNED(free) char *own_id = kernel__own_build_id();
-	const char *problem =
-		is_core(wanted) && *wanted->build_id && strcmp(own_id, wanted->build_id)
-			? "it is not the kernel that runs here"
-			: open_kcore(object);
+	const char *problem = is_running(wanted) ? open_kcore(object) : "another kernel is running";
 
 	if (!problem)
 		return NULL;

@@ -4,12 +4,6 @@
 #include "symbols/finder.h"
 #include "symbols/listing.h"
 
-/* The name of the fact in which a recording keeps kernel__own_build_id. */
-#define KERNEL_BUILD_ID_FACT "kernel build id"
-
-/* Of the running kernel, in hexadecimal, for the caller to free; empty if it is not known. */
-char *kernel__own_build_id(void);
-
 struct kernel_files {
 	/* One that the user has named; or NULL. */
 	const char *vmlinux;

@@ -94,6 +94,8 @@ static const char *perf_kernel__find_symbols(struct perf_kernel *kernel)
 	OWNED(free) char *running = kernel__build_id();
 	struct utsname system;
 
+	if (*build_id)
+		profile__add_fact(header->profile, KERNEL_BUILD_ID_FACT, build_id);
 	if (kernel->options->kallsyms) {
 		kernel->symbols =
 			kallsyms__read(open(kernel->options->kallsyms, O_RDONLY | O_CLOEXEC));
