@@ -72,7 +72,9 @@ static struct error *find_in_kernel(const struct annotator *annotator,
 				"the inputs are of several kernels; annotate one at a time");
 	}
 	if (!strcmp(subject->name, UNKNOWN_NAME))
-		return error__new("the kernel did not say which function it is");
+		return error__new(
+			"the profile has no name for that part of the kernel; record with "
+			"CAP_SYSLOG, or give a perf.data its symbols with --kallsyms");
 	return kernel_code__find(&wanted, annotator->kernel, annotator->finder, object, extent);
 }
 
@@ -89,6 +91,9 @@ static struct error *find_in_binary(const struct annotator *annotator,
 	    !object__has_dwarf(object))
 		object->debug = debug_file__by_build_id(object->image->build_id, object->root,
 							annotator->listing.servers, object->path);
+	if (object->problem && !strcmp(subject->path, OBJECT_VDSO))
+		return error__new("only the running kernel's 64-bit vDSO can be read, and those "
+				  "that perf has kept");
 	if (object->problem || !object__load_names(object))
 		return error__new("%s%s", object->problem,
 				  strchr(object->problem, ';')
@@ -140,13 +145,13 @@ static struct error *open_build(const struct annotator *annotator, const struct 
 	OWNED(object__put) struct object *object = NULL;
 	struct extent extent = { 0 };
 
-	if (subject.kernel)
-		TRY(find_in_kernel(annotator, profile, &subject, &object, &extent));
-	else if (*subject.build_id || subject.stamp)
-		TRY(find_in_binary(annotator, &subject, build->last, &object, &extent));
-	else
-		return error__new("%s", *problem ? problem
-						 : "the profile names no file that holds its code");
+	if (!subject.kernel && *subject.path != '/' && strcmp(subject.path, OBJECT_VDSO))
+		return error__new("the profile names no file for it; neither folded text nor code "
+				  "that is made at run time has one");
+	if (!subject.kernel && !*subject.build_id && !subject.stamp && *problem)
+		return error__new("%s", problem);
+	TRY(subject.kernel ? find_in_kernel(annotator, profile, &subject, &object, &extent)
+			   : find_in_binary(annotator, &subject, build->last, &object, &extent));
 	return annotate(annotator, leaves, subject, object, extent, result);
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "elf/demangle.h"
+#include "elf/short_name.h"
 #include "symbols/debug_info.h"
 
 #define MAX_LISTED 10
@@ -42,6 +43,13 @@ static bool is_named(const struct profile *profile, const struct frame *frame, c
 	return !strcmp(profile__symbol_name(profile, frame->symbol), name);
 }
 
+static bool is_called(const struct profile *profile, const struct frame *frame, const char *name)
+{
+	const char *whole = profile__symbol_name(profile, frame->symbol);
+
+	return !strcmp(whole, name) || short_name__stands_for(name, whole);
+}
+
 static bool is_placed(const struct profile *profile, const struct frame *frame, const char *name)
 {
 	const struct binary *binary = binary_of(profile, frame->symbol);
@@ -60,7 +68,7 @@ static bool has_inlined(const struct profile *profile, const struct frame *frame
 {
 	while (frame->inner) {
 		frame = &profile->frames.at[frame->inner];
-		if (is_named(profile, frame, name))
+		if (is_called(profile, frame, name))
 			return true;
 	}
 	return false;
@@ -167,6 +175,7 @@ struct error *candidates__pick(const struct leaves *leaves, const char *name, sy
 		gather(&found, leaves, is_named, name);
 		gather(&found, leaves, is_named, demangled);
 		gather(&found, leaves, is_placed, name);
+		gather(&found, leaves, is_called, name);
 		inlined = !found.len;
 		gather(&found, leaves, has_inlined, name);
 	} else {

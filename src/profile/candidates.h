@@ -4,8 +4,9 @@
 #include "profile/annotation.h"
 
 /*
- * The function with samples that is called `name`, or DSO+0xSTART, or is the only one in which
- * `name` is inlined; the hottest if `name` is NULL. An error lists the candidates.
+ * The function with samples that is called `name`, in full, for short or as DSO+0xSTART, or is the
+ * only one in which `name` is inlined; the hottest if `name` is NULL. An error lists the
+ * candidates.
  */
 __must_check struct error *candidates__pick(const struct leaves *leaves, const char *name,
 					    symbol_id *symbol);

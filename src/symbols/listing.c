@@ -4,6 +4,7 @@
 
 #include "elf/data_names.h"
 #include "elf/demangle.h"
+#include "elf/short_name.h"
 #include "symbols/debug_info.h"
 #include "symbols/names.h"
 
@@ -212,7 +213,9 @@ bool listing__is_inside(const struct listing *listing, u32 instruction, const ch
 {
 	for (const struct origin *origin = listing__origin(listing, instruction); origin->inlined;
 	     origin = &listing->origins.at[origin->caller]) {
-		if (!strcmp(listing__text(listing, origin->inlined), inlined))
+		const char *name = listing__text(listing, origin->inlined);
+
+		if (!strcmp(name, inlined) || short_name__stands_for(inlined, name))
 			return true;
 	}
 	return false;

@@ -1,7 +1,8 @@
 #include "ui/sheet_text.h"
 
-#include <ctype.h>
 #include <inttypes.h>
+
+#include "elf/short_name.h"
 
 static void put(const struct scribe *scribe, enum tone tone, double share, const char *format, ...)
 	__printf(4, 5);
@@ -101,27 +102,6 @@ static void put_place(const struct sheet *sheet, u32 file, u32 line, const struc
 	    line);
 }
 
-/* Without the arguments of templates, which would leave no room for the source. */
-static char *abbreviate(const char *name)
-{
-	char *brief = alloc__string(name), *end = brief;
-	u32 depth = 0;
-
-	for (const char *at = name; *at; at++) {
-		bool after_word = at > name && (isalnum((u8)at[-1]) || at[-1] == '_');
-		bool after_operator = at - name >= 8 && !strncmp(at - 8, "operator", 8);
-
-		if (depth && *at == '>' && at[-1] != '-')
-			depth--;
-		if (!depth)
-			*end++ = *at;
-		if (*at == '<' && (depth || (after_word && !after_operator)))
-			depth++;
-	}
-	*end = '\0';
-	return depth ? memcpy(brief, name, strlen(name) + 1) : brief;
-}
-
 /* A line out of its context, whose indentation so means nothing. `inlined` may be empty. */
 static void put_quote(const struct sheet *sheet, const struct sheet_line *line, bool placed,
 		      const char *inlined, const struct scribe *scribe)
@@ -131,7 +111,7 @@ static void put_quote(const struct sheet *sheet, const struct sheet_line *line, 
 	char *text = line->file == LISTING_NOWHERE
 			     ? NULL
 			     : source_file__line(&listing->files.at[line->file], line->line);
-	OWNED(free) char *name = abbreviate(inlined);
+	OWNED(free) char *name = short_name(inlined);
 
 	if (placed || !text) {
 		put_place(sheet, line->file, line->line, scribe);
@@ -236,12 +216,13 @@ char *annotation__lack(const struct annotation *annotation)
 {
 	const struct listing *listing = annotation->listing;
 
+	if (!listing->files.len && annotation->subject.kernel)
+		return alloc__string(
+			"No source: only a vmlinux with debug information has the kernel's lines");
 	if (!listing->files.len)
-		return alloc__format("No source: %s has no lines for it; %s",
-				     basename(listing->object->path),
-				     annotation->subject.kernel
-					     ? "a vmlinux with debug information has"
-					     : "compile with -g, or install its debug package");
+		return alloc__format("No source: %s has no lines for it; compile with -g, or "
+				     "install its debug package",
+				     basename(annotation->subject.path));
 	if (listing->files.at[0].problem)
 		return alloc__format("No source: cannot read %s: %s", listing->files.at[0].path,
 				     listing->files.at[0].problem);
