@@ -1,7 +1,9 @@
 #pragma once
 
-#include "base/vec.h"
+#include "base/base.h"
 
 struct top_options {
-	bool none;
+	bool zero;
+	/* How many rows a table has in text; zero for the usual number. */
+	u64 entries;
 };

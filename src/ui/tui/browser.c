@@ -1,12 +1,17 @@
 #include "ui/tui/browser.h"
 
+#include "ui/tui/live.h"
 #include "ui/tui/terminal.h"
+
+#define MAX_MESSAGE_ROWS 6
 
 struct browser {
 	const struct profile *profile;
-	struct feed *feed;
+	struct live live;
 	struct terminal *terminal;
 	VEC(struct screen *) screens;
+	/* Keys that were pressed during long work. */
+	u32_vec waiting_keys;
 	char *message;
 	bool message_is_error, quitting;
 };
@@ -16,11 +21,24 @@ struct browser *browser__new(const struct profile *profile)
 	return NEW(struct browser, .profile = profile);
 }
 
+struct browser *browser__new_live(struct feed *feed)
+{
+	struct browser *browser = NEW(struct browser, .live.feed = feed);
+	struct profile *none;
+
+	live__listen(&browser->live);
+	live__advance(&browser->live, &none);
+	browser->profile = browser->live.shown;
+	return browser;
+}
+
 void browser__free(struct browser *browser)
 {
 	while (browser->screens.len)
 		browser__pop(browser);
 	vec__free(&browser->screens);
+vec__free(&browser->waiting_keys);
+live__free(&browser->live);
 	free(browser->message);
 	free(browser);
 }
@@ -61,9 +79,9 @@ const struct profile *browser__profile(const struct browser *browser)
 	return browser->profile;
 }
 
-struct feed *browser__feed(const struct browser *browser)
+struct live *browser__live(struct browser *browser)
 {
-	return browser->feed;
+	return browser->live.feed ? &browser->live : NULL;
 }
 
 struct terminal *browser__terminal(const struct browser *browser)
@@ -165,17 +183,25 @@ void browser__draw(struct browser *browser, struct line *bottom)
 		put_hints(screen, &line);
 
 	/* A message ends with the remedy, so it takes as many rows as it needs. */
-	size_t rows = bottom ? 1 : CLAMP(howmany(line.used - 2, MAX(size.column, 3) - 2), 1, 5);
+	size_t rows = bottom ? 1 : CLAMP(howmany(MAX(line.used, 2) - 2, MAX(size.column, 3) - 2), 1, MAX_MESSAGE_ROWS);
 	size_t above = size.row - MIN(rows, size.row);
 
 	terminal__erase(browser->terminal);
+
+	size_t end = above;
+	if (browser->live.feed && above) {
+		CLEANUP(line__free) struct line state = { 0 };
+
+		live__put_state(&browser->live, &state);
+		terminal__paint(browser->terminal, (struct place){ --above }, &state, 0);
+	}
 
 	size_t head = browser__draw_head(browser, screen, above);
 	list__settle(&screen->list, above - head);
 	if (above > head)
 		browser__draw_list(browser, screen, head);
 	for (size_t i = 0; i < rows; i++)
-		terminal__paint(browser->terminal, (struct place){ above + i }, bottom ?: &line,
+		terminal__paint(browser->terminal, (struct place){ end + i }, bottom ?: &line,
 				i * (size.column - 2));
 }
 
@@ -190,32 +216,104 @@ static const struct action *action_for(const struct action *actions, int key)
 	return NULL;
 }
 
+static const struct action *browser__action(const struct browser *browser, int key)
+{
+	return action_for(vec__last(&browser->screens)->type->actions, key)
+		       ?: (browser->live.feed ? action_for(live_actions, key) : NULL)
+				  ?: action_for(common_actions, key);
+}
+
 static void browser__press(struct browser *browser, int key)
 {
 	struct screen *screen = vec__last(&browser->screens);
-	const struct action *action =
-		action_for(screen->type->actions, key) ?: action_for(common_actions, key);
+	const struct action *action = browser__action(browser, key);
 
 	free(TAKE(browser->message));
-	if (key == PRESS_HANGUP)
-		browser__quit(browser);
-	else if (action)
+	screen->touched = true;
+	if (action)
 		action->run(screen);
 	else
 		browser__say(browser, "That key does nothing here; ? lists those that do");
+}
+
+/* PRESS_HANGUP from when it is time to quit. */
+static int browser__poll_key(struct browser *browser)
+{
+	int key = browser->quitting ? PRESS_HANGUP : terminal__read(browser->terminal);
+
+	if (browser->live.feed && !live__listen(&browser->live))
+		key = PRESS_HANGUP;
+	browser->quitting = key == PRESS_HANGUP;
+	return key;
+}
+
+int browser__read_key(struct browser *browser)
+{
+	struct feed *feed = browser->live.feed;
+	int key;
+
+	if (browser->waiting_keys.len) {
+		key = browser->waiting_keys.at[0];
+		vec__remove(&browser->waiting_keys, 0, 1);
+		return key;
+	}
+
+	const struct profile *waiting = browser->live.news.profile;
+	key = browser__poll_key(browser);
+	if (key == PRESS_NONE && waiting == browser->live.news.profile) {
+		terminal__wait(browser->terminal, feed ? feed__descriptor(feed) : -1);
+		key = browser__poll_key(browser);
+	}
+	return key == PRESS_RESIZE ? PRESS_NONE : key;
+}
+
+/* Work cannot be called off, but the user who quits gets the terminal back at once. */
+bool browser__take_keys(struct browser *browser, bool may_move)
+{
+	bool moved = false;
+
+	for (int key; browser->terminal && (key = browser__poll_key(browser)) != PRESS_NONE;) {
+		const struct action *action = browser__action(browser, key);
+		bool at_once = may_move && !browser->waiting_keys.len;
+
+		browser->quitting |= at_once && (key == 'Q' || (key == 'q' && browser->screens.len == 1));
+		if (browser->quitting)
+			terminal__close(TAKE(browser->terminal));
+		else if (at_once && action && action->moves)
+			browser__press(browser, key);
+		else if (key != PRESS_RESIZE)
+			vec__push(&browser->waiting_keys, key);
+		moved = true;
+	}
+	return moved;
+}
+
+static void browser__refresh(struct browser *browser)
+{
+	OWNED(profile__free) struct profile *old = NULL;
+
+	if (!live__advance(&browser->live, &old))
+		return;
+	browser->profile = browser->live.shown;
+	browser->live.need = DWARF_UNUSED;
+	vec__for_each(screen, &browser->screens)
+		(*screen)->type->refresh(*screen, old);
+	feed__set_need(browser->live.feed, browser->live.need);
 }
 
 struct error *browser__run(struct browser *browser)
 {
 	TRY(terminal__open(&browser->terminal));
 	while (browser->screens.len && !browser->quitting) {
+		browser__refresh(browser);
 		browser__draw(browser, NULL);
 		terminal__show(browser->terminal, NULL);
 
-		int key = terminal__read(browser->terminal, -1);
-		if (key != PRESS_NONE)
+		int key = browser__read_key(browser);
+		if (key != PRESS_NONE && !browser->quitting)
 			browser__press(browser, key);
 	}
-	terminal__close(TAKE(browser->terminal));
+	if (browser->terminal)
+		terminal__close(TAKE(browser->terminal));
 	return NULL;
 }

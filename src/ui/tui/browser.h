@@ -5,6 +5,7 @@
 #include "ui/tui/screen.h"
 
 struct feed;
+struct live;
 struct terminal;
 
 /* The profile must outlive it. The terminal is not touched before browser__run. */
@@ -28,7 +29,7 @@ void browser__quit(struct browser *browser);
 
 const struct profile *browser__profile(const struct browser *browser);
 /* NULL but in `top`. */
-struct feed *browser__feed(const struct browser *browser);
+struct live *browser__live(struct browser *browser);
 
 /* A message for the bottom line, until the next key. */
 void browser__say(struct browser *browser, const char *format, ...) __printf(2, 3);
@@ -48,7 +49,15 @@ int browser__menu(struct browser *browser, const string_vec *items);
 void browser__work(struct browser *browser, const char *doing, void (*work)(void *context),
 		   void *context);
 
-/* For the above: draws the top screen, with `bottom` as the last line unless that is NULL. */
+/* The same, for work that leaves the top screen as it is: the user may move in that meanwhile. */
+void browser__work_beside(struct browser *browser, const char *doing, void (*work)(void *context),
+			  void *context);
+
+/* The rest is for the above. The next key, or PRESS_NONE when it is time to draw again. */
+int browser__read_key(struct browser *browser);
+/* Takes the keys that are there, to act on later; or at once, if they may. Returns whether so. */
+bool browser__take_keys(struct browser *browser, bool may_move);
+/* Draws the top screen, with `bottom` as the last line unless that is NULL. */
 void browser__draw(struct browser *browser, struct line *bottom);
 /* NULL unless it is running. */
 struct terminal *browser__terminal(const struct browser *browser);

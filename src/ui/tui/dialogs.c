@@ -1,17 +1,13 @@
-/* What takes the keyboard away from a screen for a while: a prompt, a menu, and long work. */
-#include <errno.h>
+/* What takes the keyboard away from a screen for a while: a prompt, or a menu. */
+
 #include <limits.h>
-#include <pthread.h>
 #include <wchar.h>
 
-#include "base/clock.h"
+
 #include "ui/tui/browser.h"
 #include "ui/tui/terminal.h"
 
 #define MAX_CHARACTERS 4096
-/* Work is shown after so long, and then at this pace. */
-#define WORK_NOTICE (30 * MILLISECOND)
-#define WORK_TICK (100 * MILLISECOND)
 
 struct input {
 	VEC(wchar_t) characters;
@@ -92,7 +88,7 @@ char *browser__prompt(struct browser *browser, const char *label, const char *in
 	while (key != PRESS_ENTER && key != PRESS_ESCAPE && key != PRESS_HANGUP) {
 		input__edit(&input, key);
 		draw_prompt(browser, label, &input);
-		key = terminal__read(browser__terminal(browser), -1);
+		key = browser__read_key(browser);
 	}
 
 	char *text = key == PRESS_ENTER ? input__text(&input, input.characters.len) : NULL;
@@ -151,7 +147,7 @@ int browser__menu(struct browser *browser, const string_vec *items)
 	for (;;) {
 		draw_menu(browser, items, &list);
 
-		int key = terminal__read(browser__terminal(browser), -1);
+		int key = browser__read_key(browser);
 		if (key == PRESS_ENTER || key == PRESS_RIGHT)
 			return list.selected;
 		if (key == PRESS_ESCAPE || key == PRESS_LEFT || key == 'q' || key == PRESS_HANGUP)
@@ -167,46 +163,3 @@ int browser__menu(struct browser *browser, const string_vec *items)
 	}
 }
 
-struct job {
-	void (*work)(void *context);
-	void *context;
-};
-
-static void *job__run(void *job)
-{
-	((struct job *)job)->work(((struct job *)job)->context);
-	return NULL;
-}
-
-static bool has_ended_by(pthread_t thread, u64 deadline)
-{
-	const struct timespec until = { deadline / SECOND, deadline % SECOND };
-
-	return pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, &until) != ETIMEDOUT;
-}
-
-/* Paints only the bottom line, so the work may change all that a screen is made from. */
-void browser__work(struct browser *browser, const char *doing, void (*work)(void *context),
-		   void *context)
-{
-	struct terminal *terminal = browser__terminal(browser);
-	CLEANUP(line__free) struct line line = { 0 };
-	struct job job = { work, context };
-	u64 start = clock__now();
-	pthread_t thread;
-
-	if (!terminal || pthread_create(&thread, NULL, job__run, &job)) {
-		work(context);
-		return;
-	}
-	for (u64 due = start + WORK_NOTICE; !has_ended_by(thread, due); due += WORK_TICK) {
-		struct place size = terminal__size(terminal);
-
-		line__clear(&line);
-		line__format(&line, STYLE_BOLD, "%s... %.1f s", doing,
-			     (double)(clock__now() - start) / SECOND);
-		line__pad_to(&line, STYLE_PLAIN, size.column);
-		terminal__paint(terminal, (struct place){ size.row - 1 }, &line, 0);
-		terminal__show(terminal, NULL);
-	}
-}

@@ -23,6 +23,8 @@ enum {
 	PRESS_F1,
 	PRESS_WHEEL_UP,
 	PRESS_WHEEL_DOWN,
-	/* The terminal has gone. */
+	/* The terminal has gone, or a signal has asked us to quit. */
 	PRESS_HANGUP,
+	/* No key: the size has changed. */
+	PRESS_RESIZE,
 };

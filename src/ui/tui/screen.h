@@ -20,6 +20,8 @@ struct screen {
 	size_t width;
 	/* What was last searched for, or NULL. The browser frees it. */
 	char *search;
+	/* A key has been pressed on it. */
+	bool touched;
 };
 
 #define SCREEN_AS(type, screen) ((type *)(screen))
@@ -31,6 +33,8 @@ struct action {
 	const char *help;
 	/* A word for the bottom line, for the few keys that belong there; or NULL. */
 	const char *hint;
+	/* It only moves in the list, and so need not wait for long work. */
+	bool moves;
 };
 
 struct screen_type {

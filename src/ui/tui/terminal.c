@@ -60,7 +60,8 @@ static const struct named_key {
 	{ PRESS_DELETE, KEY_DC, "Delete" },
 	{ PRESS_F1, KEY_F(1), "F1" },
 	{ PRESS_ENTER, KEY_ENTER, "Enter" },
-	{ PRESS_TAB, 0, "Tab" },
+	{ PRESS_RESIZE, KEY_RESIZE, "" },
+{ PRESS_TAB, 0, "Tab" },
 	{ PRESS_ESCAPE, 0, "Esc" },
 	{ ' ', 0, "Space" },
 	{ PRESS_WHEEL_UP, 0, "Wheel up" },
@@ -232,25 +233,26 @@ static int key_of_code(int code)
 	return PRESS_NONE;
 }
 
-int terminal__read(struct terminal *terminal, int other)
+int terminal__read(struct terminal *terminal)
+{
+	struct pollfd keyboard = { fileno(terminal->keyboard) };
+	wint_t character;
+	int kind;
+
+	while ((kind = wget_wch(stdscr, &character)) != ERR) {
+		int key = kind == KEY_CODE_YES ? key_of_code(character) : (int)character;
+
+		if (key != PRESS_NONE)
+			return key == '\x7f' || key == '\b' ? PRESS_BACKSPACE : key;
+	}
+	return poll(&keyboard, 1, 0) > 0 ? PRESS_HANGUP : PRESS_NONE;
+}
+
+void terminal__wait(struct terminal *terminal, int other)
 {
 	struct pollfd ready[] = { { fileno(terminal->keyboard), POLLIN }, { other, POLLIN } };
 
-	for (;;) {
-		wint_t character;
-		int kind = wget_wch(stdscr, &character);
-
-		if (kind == KEY_CODE_YES)
-			return key_of_code(character);
-		if (kind == OK)
-			return character == '\x7f' || character == '\b' ? PRESS_BACKSPACE
-									: (int)character;
-		poll(ready, ARRAY_SIZE(ready), LONGEST_WAIT_MILLISECONDS);
-		if (ready[0].revents & (POLLHUP | POLLERR | POLLNVAL))
-			return PRESS_HANGUP;
-		if (ready[1].revents)
-			return PRESS_NONE;
-	}
+	poll(ready, ARRAY_SIZE(ready), LONGEST_WAIT_MILLISECONDS);
 }
 
 const char *key__name(int key, char buffer[static 8])

@@ -28,7 +28,9 @@ void terminal__show(struct terminal *terminal, const struct place *cursor);
 /* Has the next terminal__show send everything, for when another program has written there. */
 void terminal__distrust(struct terminal *terminal);
 
-/* Waits for a key. PRESS_NONE if the size has changed, or `other`, unless it is -1, is readable. */
-int terminal__read(struct terminal *terminal, int other);
+/* The next key; PRESS_NONE if there is none yet. */
+int terminal__read(struct terminal *terminal);
+/* Waits a while for a key or a change of size, or for `other`, unless it is -1, to be readable. */
+void terminal__wait(struct terminal *terminal, int other);
 /* As the help spells it. */
 const char *key__name(int key, char buffer[static 8]);

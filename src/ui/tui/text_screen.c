@@ -1,5 +1,6 @@
 #include "ui/tui/text_screen.h"
 
+#include "ui/tui/live.h"
 #include "ui/tui/terminal.h"
 
 #define KEYS_WIDTH 17
@@ -103,7 +104,9 @@ void text_screen__open_help(struct screen *screen)
 	FILE *out = alloc__check(open_memstream(&text, &size));
 
 	print_actions(out, screen->type->name, screen->type->actions, &taken);
-	print_actions(out, "\nEverywhere", common_actions, &taken);
+	if (browser__live(screen->browser))
+print_actions(out, "\nLive", live_actions, &taken);
+print_actions(out, "\nEverywhere", common_actions, &taken);
 	fclose(out);
 	text_screen__open(screen->browser, "Help", text);
 }

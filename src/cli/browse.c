@@ -1,0 +1,118 @@
+#include "cli/browse.h"
+
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/load.h"
+#include "cli/show.h"
+#include "ui/tui/rows_screen.h"
+#include "ui/tui/terminal.h"
+
+#define PROGRESS_AFTER (200 * MILLISECOND)
+#define PROGRESS_EVERY (50 * MILLISECOND)
+
+struct error *browse__decide(const struct settings *settings, bool by_default, bool *wanted)
+{
+	bool as_text = settings->stdio || settings->json || settings->header_only;
+
+	if (settings->tui && as_text)
+		return error__usage("--tui opens the browser, and cannot print as well; drop one "
+				    "of the options");
+	/* These options have a meaning only for text. */
+	as_text |= settings->header || settings->table.separator;
+	*wanted = settings->tui || (by_default && !as_text && browser__is_possible());
+	return settings->tui ? terminal__check() : NULL;
+}
+
+struct progress {
+	u64 due;
+	bool shown;
+};
+
+/* The cursor is left at the start of the line, so that a warning goes over it. */
+static void show_progress(void *context, u64 done, u64 total)
+{
+	struct progress *progress = context;
+	u64 now = clock__now();
+
+	if (now < progress->due)
+		return;
+	*progress = (struct progress){ now + PROGRESS_EVERY, true };
+	printf("bpfprof: loading, %.0f%%\033[K\r", percent(done, total));
+	fflush(stdout);
+}
+
+struct error *browse__load(struct settings *settings, struct profile **profile)
+{
+	struct progress progress = { clock__now() + PROGRESS_AFTER };
+
+	settings->input.wishes = view__all_wishes(&settings->view);
+	settings->input.progress = show_progress;
+	settings->input.context = &progress;
+
+	struct error *error = load__profile(settings, &settings->inputs, profile);
+	settings->input.progress = NULL;
+	settings->input.context = NULL;
+	if (progress.shown)
+		fputs("\033[K", stdout);
+	fflush(stdout);
+	return error;
+}
+
+struct sorter {
+	const struct settings *settings;
+	/* Holds the usual pattern of the `parent` key, once that is needed. */
+	struct filter spare;
+};
+
+/* Tries the keys on a command line of their own, so that they mean here what they mean there. */
+static struct error *sort(void *context, const struct profile *profile, const char *keys,
+			  struct view *view)
+{
+	struct sorter *sorter = context;
+	CLEANUP(settings__free) struct settings trial;
+	enum sample_field fields = 0;
+
+	settings__init(&trial);
+	trial.words.sort = keys;
+	trial.view.filter.no_branches = view->filter.no_branches;
+	TRY(settings__settle(&trial));
+	vec__for_each(event, &profile->events)
+		fields |= event->fields;
+	for (size_t level = 0; level < trial.view.order.len; level++) {
+		const struct sort_key *key = trial.view.order.levels[level].key;
+
+		if (key->field & ~fields || (key->traits & KEY_NEEDS_TIME && profile->slots.len == 1))
+			return error__new("these samples were taken without what '%s' needs; "
+					  "sample again with --sort %s",
+					  key->name, key->name);
+	}
+
+	view->order = trial.view.order;
+	view->filter.parent = sorter->settings->view.filter.parent;
+	if (!view->filter.parent && trial.view.filter.parent) {
+		if (!sorter->spare.parent)
+			sorter->spare.parent = TAKE(trial.view.filter.parent);
+		view->filter.parent = sorter->spare.parent;
+	}
+	return NULL;
+}
+
+struct error *browse__rows(const struct settings *settings, struct browser *browser)
+{
+	struct sorter sorter = { settings };
+	const struct rows_setup setup = { settings->table.columns, settings->input.finder,
+					  settings->words.order_given || settings->words.inverted,
+					  sort, &sorter };
+	struct outlook outlook = { &setup, settings->view };
+	event_id end;
+
+	TRY(show__pick_events(settings, browser__profile(browser), &outlook.event, &end));
+	rows_screen__open(browser, &outlook);
+
+	struct error *error = browser__run(browser);
+	while (browser__depth(browser))
+		browser__pop(browser);
+	filter__free(&sorter.spare);
+	return error;
+}

@@ -1,0 +1,13 @@
+/* Opening the browser, as a command line asks for it. */
+#pragma once
+
+#include "cli/settings.h"
+#include "ui/tui/browser.h"
+
+/* Whether to open it. With `by_default`, a terminal is reason enough. Fails if it cannot be. */
+__must_check struct error *browse__decide(const struct settings *settings, bool by_default,
+					  bool *wanted);
+/* Has the input read so that any view can be made of it, with the progress of a long load. */
+__must_check struct error *browse__load(struct settings *settings, struct profile **profile);
+/* Shows the rows of the browser's profile, until the user quits. */
+__must_check struct error *browse__rows(const struct settings *settings, struct browser *browser);

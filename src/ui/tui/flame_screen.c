@@ -1,0 +1,338 @@
+#include "ui/tui/flame_screen.h"
+
+#include <inttypes.h>
+
+#include "ui/tui/flames.h"
+#include "ui/tui/live.h"
+#include "ui/tui/summary.h"
+
+#define FLAME(screen) SCREEN_AS(struct flame_screen, screen)
+/* Narrower boxes have no room for a name. */
+#define MIN_NAMED_WIDTH 4
+
+/*
+ * The list's selection is a depth, so the common keys move up and down. The selected box is the
+ * one at that depth on the way to `tip`, or beyond it by the heaviest callees.
+ */
+struct flame_screen {
+	struct screen screen;
+	struct outlook outlook;
+	struct view annotated;
+	struct flames *flames;
+	u32 tip;
+	/* The box that takes the whole width, and those that did before it. */
+	u32 zoom;
+	u32_vec earlier_zooms;
+};
+
+static u32 flame__selection(struct flame_screen *flame)
+{
+	const struct box *boxes = flame->flames->boxes.at;
+	size_t *depth = &flame->screen.list.selected;
+
+	while (boxes[flame->tip].depth < *depth && flame->tip + 1 < flame->flames->boxes.len &&
+	       boxes[flame->tip + 1].parent == flame->tip)
+		flame->tip++;
+
+	u32 box = flame->tip;
+	while (boxes[box].depth > *depth)
+		box = boxes[box].parent;
+	*depth = boxes[box].depth;
+	return box;
+}
+
+static symbol_id flame__symbol(struct flame_screen *flame)
+{
+	return flame->flames->boxes.at[flame__selection(flame)].symbol;
+}
+
+static bool flame__matches(const struct flame_screen *flame, const struct box *box)
+{
+	return flame->screen.search && box->depth && strcasestr(box->name, flame->screen.search);
+}
+
+/* A sample counts once, however many of its frames match. */
+static u64 flame__matched_period(const struct flame_screen *flame)
+{
+	u64 period = 0, end = 0;
+
+	vec__for_each(box, &flame->flames->boxes) {
+		if (box->start >= end && flame__matches(flame, box)) {
+			period += box->count.period;
+			end = box->start + box->count.period;
+		}
+	}
+	return period;
+}
+
+static void put_selection(struct flame_screen *flame, struct line *line)
+{
+	const struct hist *hist = flame->flames->hist;
+	const struct profile *profile = hist->profile;
+	const struct box *box = &flame->flames->boxes.at[flame__selection(flame)];
+	const struct binary *binary = &profile->binaries.at[profile->symbols.at[box->symbol].binary];
+
+	line__share(line, percent(box->count.period, hist->whole.period));
+	line__format(line, STYLE_PLAIN, "  %" PRIu64 " samples  ", box->count.samples);
+	line__text(line, STYLE_BOLD, box->name);
+	if (box->symbol > SYMBOL_INCOMPLETE)
+		line__format(line, STYLE_DIM, "  %sin %s",
+			     profile__is_inlined(profile, box->symbol) ? "inlined " : "",
+			     profile__text(profile, binary->name));
+}
+
+static bool make_head(struct screen *screen, size_t index, struct line *line)
+{
+	struct flame_screen *flame = FLAME(screen);
+	const struct hist *hist = flame->flames->hist;
+
+	if (index == 0) {
+		line__text(line, STYLE_PLAIN, "Flame graph. ");
+		summary__put_totals(hist, line);
+	} else if (index == 1) {
+		put_selection(flame, line);
+	} else if (index == 2) {
+		summary__put_filters(hist, NULL, line);
+		if (screen->search)
+			line__format(line, STYLE_ACCENT, "%s'%s' is in %.2f%%", line->used ? "; " : "",
+				     screen->search,
+				     percent(flame__matched_period(flame), hist->whole.period));
+	}
+	return index <= 2;
+}
+
+/* Where a place in the graph is on the screen. */
+static size_t flame__column(const struct flame_screen *flame, u64 period)
+{
+	const struct box *zoom = &flame->flames->boxes.at[flame->zoom];
+	u64 into = MIN(period - MIN(period, zoom->start), zoom->count.period);
+
+	return (double)into / MAX(zoom->count.period, 1) * flame->screen.width + 0.5;
+}
+
+static enum style flame__style(const struct flame_screen *flame, const struct box *box)
+{
+	const struct profile *profile = flame->flames->hist->profile;
+
+	if (flame__matches(flame, box))
+		return STYLE_MATCH;
+	if (box->symbol <= SYMBOL_INCOMPLETE)
+		return STYLE_FLAME_OTHER;
+	if (profile__is_inlined(profile, box->symbol))
+		return STYLE_FLAME_INLINED;
+	return profile__in_kernel(profile, box->symbol) ? STYLE_FLAME_KERNEL : STYLE_FLAME;
+}
+
+/* The selected box is a column wide at least, which its neighbours give up. */
+static void make_line(struct screen *screen, size_t depth, struct line *line)
+{
+	struct flame_screen *flame = FLAME(screen);
+	const struct box *boxes = flame->flames->boxes.at, *selected = &boxes[flame__selection(flame)];
+	size_t selected_at = MIN(flame__column(flame, selected->start), screen->width - 1);
+
+	vec__for_each(id, &flame->flames->levels.at[depth]) {
+		const struct box *box = &boxes[*id];
+		size_t from = MAX(flame__column(flame, box->start), line->used);
+		size_t to = flame__column(flame, box->start + box->count.period);
+		enum style style = STYLE_SELECTED;
+
+		if (box == selected) {
+			from = selected_at;
+			to = MAX(to, from + 1);
+		} else if (box < selected && depth == selected->depth) {
+			to = MIN(to, selected_at);
+		}
+		if (to <= from)
+			continue;
+		if (box != selected)
+			style = flame__style(flame, box);
+		line__pad_to(line, STYLE_PLAIN, from);
+		line__text(line, style, "[");
+		if (to - from >= MIN_NAMED_WIDTH)
+			line__field(line, style, box->name, to - from - 2);
+		line__pad_to(line, style, to - 1);
+		line__text(line, style, to - from > 1 ? "]" : "");
+	}
+}
+
+static void flame__select(struct flame_screen *flame, u32 box)
+{
+	flame->tip = box;
+	flame->screen.list.selected = flame->flames->boxes.at[box].depth;
+}
+
+/* Among the boxes of its depth that are in the zoom. */
+static void step_sideways(struct flame_screen *flame, int step)
+{
+	u32 box = flame__selection(flame);
+	const u32_vec *level = &flame->flames->levels.at[flame->flames->boxes.at[box].depth];
+	size_t next = vec__partition_point(each, level, *each < box) + step;
+
+	if (next < level->len && flames__holds(flame->flames, flame->zoom, level->at[next]))
+		flame__select(flame, level->at[next]);
+}
+
+static void left(struct screen *screen)
+{
+	step_sideways(FLAME(screen), -1);
+}
+
+static void right(struct screen *screen)
+{
+	step_sideways(FLAME(screen), 1);
+}
+
+static void zoom_in(struct screen *screen)
+{
+	struct flame_screen *flame = FLAME(screen);
+	u32 box = flame__selection(flame);
+
+	if (box != flame->zoom)
+		vec__push(&flame->earlier_zooms, flame->zoom);
+	flame->zoom = box;
+}
+
+/* An earlier zoom that does not hold the selection is widened until it does. */
+static bool zoom_out(struct screen *screen)
+{
+	struct flame_screen *flame = FLAME(screen);
+
+	if (!flame->earlier_zooms.len)
+		return false;
+	flame->zoom = flame->earlier_zooms.at[--flame->earlier_zooms.len];
+	while (!flames__holds(flame->flames, flame->zoom, flame->tip))
+		flame->zoom = flame->flames->boxes.at[flame->zoom].parent;
+	return true;
+}
+
+/* Heaviest first, and then from the left. */
+static bool goes_before(const struct box *a, const struct box *b)
+{
+	return a->count.period != b->count.period ? a->count.period > b->count.period : a < b;
+}
+
+/* Goes round the matches, on from `from`; or starts with the heaviest, if that is NULL. */
+static void flame__find(struct flame_screen *flame, const struct box *from, bool forwards)
+{
+	const struct box *first = NULL, *next = NULL;
+
+	vec__for_each(box, &flame->flames->boxes) {
+		if (!flame__matches(flame, box))
+			continue;
+		if (!first || goes_before(box, first) == forwards)
+			first = box;
+		if (from && box != from && goes_before(from, box) == forwards &&
+		    (!next || goes_before(box, next) == forwards))
+			next = box;
+	}
+	if (!first) {
+		browser__say(flame->screen.browser, "No box matches; / searches");
+		return;
+	}
+	flame__select(flame, (next ?: first) - flame->flames->boxes.at);
+	while (!flames__holds(flame->flames, flame->zoom, flame->tip))
+		flame->zoom = flame->flames->boxes.at[flame->zoom].parent;
+}
+
+static void search(struct screen *screen)
+{
+	if (screen__ask_search(screen) && screen->search)
+		flame__find(FLAME(screen), NULL, true);
+}
+
+static void next_match(struct screen *screen)
+{
+	flame__find(FLAME(screen), &FLAME(screen)->flames->boxes.at[flame__selection(FLAME(screen))], true);
+}
+
+static void previous_match(struct screen *screen)
+{
+	flame__find(FLAME(screen), &FLAME(screen)->flames->boxes.at[flame__selection(FLAME(screen))], false);
+}
+
+static void annotate(struct screen *screen)
+{
+	struct flame_screen *flame = FLAME(screen);
+
+	outlook__open_annotation(&flame->outlook, screen->browser, flame__symbol(flame), &flame->annotated);
+}
+
+static void show_callers(struct screen *screen)
+{
+	outlook__open_neighbours(&FLAME(screen)->outlook, screen->browser, flame__symbol(FLAME(screen)), false);
+}
+
+static void show_callees(struct screen *screen)
+{
+	outlook__open_neighbours(&FLAME(screen)->outlook, screen->browser, flame__symbol(FLAME(screen)), true);
+}
+
+static void show_details(struct screen *screen)
+{
+	summary__open_details(screen, FLAME(screen)->flames->hist, ENTRY_ROOT, flame__symbol(FLAME(screen)));
+}
+
+static const struct action actions[] = {
+	{ { PRESS_ENTER, '+' }, zoom_in, "zoom to this box; Esc zooms out", "zoom" },
+	{ { PRESS_LEFT }, left, "the box to the left; Up is the caller" },
+	{ { PRESS_RIGHT }, right, "the box to the right; Down is the heaviest callee" },
+	{ { 'a' }, annotate, "annotate this function", "annotate" },
+	{ { '<' }, show_callers, "its callers", "callers" },
+	{ { '>' }, show_callees, "its callees", "callees" },
+	{ { '/' }, search, "search: mark the boxes that have a text", "search" },
+	{ { 'n' }, next_match, "the next lighter match" },
+	{ { 'N' }, previous_match, "the next heavier match" },
+	{ { 'i' }, show_details, "details: its name in full, the ledger" },
+	{ { 0 } },
+};
+
+static void flame__build(void *context)
+{
+	struct flame_screen *flame = context;
+	struct browser *browser = flame->screen.browser;
+
+	flame->flames = flames__new(browser__profile(browser), &flame->outlook.view, flame->outlook.event);
+	flame->screen.list.len = flame->flames->levels.len;
+}
+
+static void refresh(struct screen *screen, const struct profile *old_profile __unused_arg)
+{
+	struct flame_screen *flame = FLAME(screen);
+	struct flames *old = flame->flames;
+
+	flame__build(flame);
+	flame->tip = flames__find(flame->flames, old, flame->tip);
+	flame->zoom = flames__find(flame->flames, old, flame->zoom);
+	vec__for_each(zoom, &flame->earlier_zooms)
+		*zoom = flames__find(flame->flames, old, *zoom);
+	flames__free(old);
+	live__need(browser__live(screen->browser), dwarf_need__of(&flame->flames->view));
+}
+
+static void free_screen(struct screen *screen)
+{
+	flames__free(FLAME(screen)->flames);
+	vec__free(&FLAME(screen)->earlier_zooms);
+	free(FLAME(screen));
+}
+
+static const struct screen_type flame_type = {
+	.name = "Flame graph",
+	.actions = actions,
+	.head = make_head,
+	.line = make_line,
+	.refresh = refresh,
+	.free = free_screen,
+	.back = zoom_out,
+	.own_highlight = true,
+};
+
+void flame_screen__open(struct browser *browser, const struct outlook *outlook)
+{
+	struct flame_screen *flame =
+		NEW(struct flame_screen, .screen = { &flame_type, browser }, .outlook = *outlook);
+
+	flame->outlook.view.filter.neighbours.symbol = NULL;
+	browser__work_beside(browser, "Merging stacks", flame__build, flame);
+	browser__push(browser, &flame->screen);
+}

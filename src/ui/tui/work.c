@@ -1,0 +1,81 @@
+/* Long work, on a thread of its own, so that the user is never left without an answer. */
+#include <errno.h>
+#include <pthread.h>
+
+#include "base/clock.h"
+#include "ui/tui/browser.h"
+#include "ui/tui/terminal.h"
+
+/* Work is shown after so long; then keys are looked for at this pace. */
+#define NOTICE (25 * MILLISECOND)
+#define TICK (10 * MILLISECOND)
+
+struct job {
+	const char *doing;
+	void (*work)(void *context);
+	void *context;
+	/* The screen may be drawn, and moved in, meanwhile. */
+	bool beside;
+};
+
+static void *job__run(void *context)
+{
+	const struct job *job = context;
+
+	job->work(job->context);
+	return NULL;
+}
+
+static bool ends_within(pthread_t thread, u64 patience)
+{
+	u64 deadline = clock__now() + patience;
+	const struct timespec until = { deadline / SECOND, deadline % SECOND };
+
+	return pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, &until) != ETIMEDOUT;
+}
+
+static void job__show(const struct job *job, struct browser *browser, u64 time)
+{
+	struct terminal *terminal = browser__terminal(browser);
+	struct place size = terminal__size(terminal);
+	CLEANUP(line__free) struct line line = { 0 };
+
+	line__format(&line, STYLE_BOLD, "%s... %.1f s", job->doing, (double)time / SECOND);
+	line__pad_to(&line, STYLE_PLAIN, size.column);
+	if (job->beside)
+		browser__draw(browser, &line);
+	else
+		terminal__paint(terminal, (struct place){ size.row - 1 }, &line, 0);
+	terminal__show(terminal, NULL);
+}
+
+static void job__do(struct job *job, struct browser *browser)
+{
+	u64 start = clock__now(), shown = 0;
+	pthread_t thread;
+
+	if (!browser__terminal(browser) || pthread_create(&thread, NULL, job__run, job)) {
+		job__run(job);
+		return;
+	}
+	while (!ends_within(thread, shown ? TICK : NOTICE)) {
+		u64 time = clock__now() - start;
+
+		/* Keys that were typed before the notice are meant for the outcome. */
+		bool moved = browser__take_keys(browser, job->beside && shown);
+		if (browser__terminal(browser) && (moved || !shown || time > shown + SECOND / 10))
+			job__show(job, browser, shown = time);
+	}
+}
+
+void browser__work(struct browser *browser, const char *doing, void (*work)(void *context),
+		   void *context)
+{
+	job__do(&(struct job){ doing, work, context, false }, browser);
+}
+
+void browser__work_beside(struct browser *browser, const char *doing, void (*work)(void *context),
+			  void *context)
+{
+	job__do(&(struct job){ doing, work, context, true }, browser);
+}
