@@ -25,7 +25,7 @@ struct error *load__profile(struct settings *settings, path_vec *paths, struct p
 	options.servers = servers;
 	load__default_input(paths);
 	vec__for_each(path, paths) {
-		struct damage damage;
+		CLEANUP(damage__free) struct damage damage = { 0 };
 
 		TRY(input__read(*path, profile, &options, &damage));
 		if (!profile->events.len)
@@ -40,6 +40,8 @@ struct error *load__profile(struct settings *settings, path_vec *paths, struct p
 		profile__enrich(profile, &(object_vec){ 0 },
 				(struct enrichment){ options.wishes.inlines, options.wishes.lines,
 						     servers });
+	TRY(settings__fit(settings, profile));
+	warn_of_missing_fields(&settings->view, profile);
 	*result = TAKE(profile);
 	return NULL;
 }

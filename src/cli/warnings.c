@@ -39,6 +39,24 @@ void warn_of_missing_names(const struct profile *profile)
 		say("warning: no names for %zu more binaries", count - MAX_BINARY_WARNINGS);
 }
 
+void warn_of_missing_fields(const struct view *view, const struct profile *profile)
+{
+	enum sample_field fields = 0;
+
+	vec__for_each(event, &profile->events)
+		fields |= event->fields;
+	for (size_t level = 0; level < view->order.len; level++) {
+		enum sample_field missing = view->order.levels[level].key->field & ~fields;
+
+		if (missing)
+			say("warning: the samples have no %s; record %s",
+			    view->order.levels[level].spelling,
+			    missing & SAMPLE_TRACE    ? "a tracepoint"
+			    : missing & SAMPLE_WEIGHT ? "with -W"
+						      : "with --transaction");
+	}
+}
+
 void warn_of_damage(const char *path, const struct damage *damage)
 {
 	if (damage->chunks || (damage->bytes && !damage->unfinished))
@@ -46,7 +64,10 @@ void warn_of_damage(const char *path, const struct damage *damage)
 		    "showing the rest",
 		    path, damage->bytes, damage->chunks);
 	if (damage->unfinished)
-		say("warning: %s is cut short, or still being written; showing the drains that it "
-		    "has",
+		say("warning: %s is cut short, or still being written; showing what it holds",
 		    path);
+	for (size_t i = 0; i < MIN(damage->copies.len, MAX_BINARY_WARNINGS); i++)
+		say("warning: %s is gone, or has changed since the profile was taken; its names "
+		    "are from the copy that perf kept",
+		    damage->copies.at[i]);
 }

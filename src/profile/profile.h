@@ -10,6 +10,8 @@
 #include "profile/ledger.h"
 
 #define UNKNOWN_NAME "[unknown]"
+#define INCOMPLETE_NAME "[incomplete]"
+#define PROFILE_MAX_EVENTS 1024
 /* No source gives a deeper stack. */
 #define PROFILE_MAX_DEPTH 4096
 /* With inlined functions. Past this, further callers come without theirs. */
@@ -87,12 +89,22 @@ struct frame {
 	frame_id inner;
 	/* The place in this level's function: the call of the next, if there is one. Zero if
 	 * unknown. */
-	string_id file;
+	string_id file, file_name;
 	u32 line;
 };
 
 struct stack {
+	stack_id parent;
+	frame_id frame;
+};
+
+/*
+ * A new stack mostly brings a run of new frames, each the parent of the next. Those are found by
+ * looking just after their parents, and only the first of a run is in a hash table, as a fork.
+ */
+struct stack_fork {
 	KEY(stack_id parent; frame_id frame;)
+	stack_id stack;
 };
 
 /* Start times tell apart the tasks that have had one id. `name` is the last that was seen. */
@@ -184,7 +196,8 @@ struct profile {
 	TABLE(struct binary) binaries;
 	TABLE(struct symbol) symbols;
 	TABLE(struct frame) frames;
-	TABLE(struct stack) stacks;
+	VEC(struct stack) stacks;
+	TABLE(struct stack_fork) forks;
 	TABLE(struct process) processes;
 	TABLE(struct thread) threads;
 	TABLE(struct context) contexts;
@@ -232,6 +245,9 @@ static inline frame_id profile__frame(struct profile *profile, binary_id binary,
 	return table__intern(&profile->frames, { .binary = binary, .offset = offset });
 }
 
+/* Fills in `file_name`, the base name. */
+void profile__set_line(struct profile *profile, frame_id frame, string_id file, u32 line);
+
 /* FRAME_UNKNOWN unless the level before is there. */
 frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level);
 
@@ -243,12 +259,18 @@ static inline frame_id profile__innermost(const struct profile *profile, frame_i
 	return frame;
 }
 
+/* The stack of `count` more frames, innermost first, inside `parent`. */
+stack_id profile__stack_of(struct profile *profile, stack_id parent, const frame_id *frames,
+			   size_t count);
+
 static inline stack_id profile__stack(struct profile *profile, stack_id parent, frame_id frame)
 {
-	return table__intern(&profile->stacks, { .parent = parent, .frame = frame });
+	return profile__stack_of(profile, parent, &frame, 1);
 }
 
 void profile__add_fact(struct profile *profile, const char *name, const char *value);
+/* Notes when it was taken, in nanoseconds since 1970. */
+void profile__add_date(struct profile *profile, u64 time);
 
 /* Adds to the row with the same key. The ledger is the caller's to keep. */
 void profile__add_row(struct profile *profile, struct row row);
@@ -269,6 +291,16 @@ struct stack_scope {
 /* Writes a stack's frames, innermost first, and returns how many: 1 to PROFILE_MAX_FRAMES. */
 size_t profile__unwind(const struct profile *profile, stack_id stack, struct stack_scope scope,
 		       frame_id *frames);
+
+/* Stacks are far bigger than the cache, so a loop over rows asks for the leaf of one this far
+ * ahead. */
+#define PREFETCH_DISTANCE 12
+
+static inline void profile__prefetch_leaf(const struct profile *profile, size_t row)
+{
+	if (row < profile->rows.len)
+		__builtin_prefetch(&profile->stacks.at[profile->rows.at[row].stack]);
+}
 
 static inline bool profile__is_inlined(const struct profile *profile, symbol_id symbol)
 {
