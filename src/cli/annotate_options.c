@@ -29,7 +29,7 @@ static struct error *set_percent_type(void *field, const char *value)
 {
 	static const char *const types[] = { "local-period", "local-hits", "global-period",
 					     "global-hits" };
-	struct sheet_style *style = field;
+	struct page_style *style = field;
 
 	array__for_each(type, types) {
 		if (!strcmp(value, *type)) {

@@ -8,7 +8,7 @@
 #include "cli/show.h"
 #include "cli/warnings.h"
 #include "profile/candidates.h"
-#include "ui/sheet_text.h"
+#include "ui/page_text.h"
 #include "ui/tui/annotate_screen.h"
 
 static struct error *settle_symbol(struct settings *settings)

@@ -70,14 +70,14 @@ static void print_instructions(const struct writer *writer)
 
 static void print_lines(const struct writer *writer)
 {
-	CLEANUP(sheet__free) struct sheet sheet;
+	CLEANUP(page__free) struct page page;
 	FILE *out = writer->out;
 	const char *before = "";
 
-	sheet__init(&sheet, writer->annotation, (struct sheet_style){ .source_only = true });
+	page__init(&page, writer->annotation, (struct page_style){ .source_only = true });
 	fputs(",\"lines\":[", out);
-	vec__for_each(line, &sheet.lines) {
-		const struct line_cost *cost = sheet__cost(&sheet, line);
+	vec__for_each(line, &page.lines) {
+		const struct line_cost *cost = page__cost(&page, line);
 
 		if (!cost)
 			continue;

@@ -1,6 +1,6 @@
 #include "ui/text/annotation_text.h"
 
-#include "ui/sheet_text.h"
+#include "ui/page_text.h"
 
 #define MAX_HOTTEST_LINES 10
 
@@ -52,23 +52,23 @@ static void print_hottest_lines(struct pen *pen, const struct annotation *annota
 				const struct annotation_layout *layout)
 {
 	struct scribe scribe = { put_piece, pen };
-	struct sheet_style style = layout->style;
-	CLEANUP(sheet__free) struct sheet sheet;
+	struct page_style style = layout->style;
+	CLEANUP(page__free) struct page page;
 	size_t count = 0;
 
 	style.source_only = true;
-	sheet__init(&sheet, annotation, style);
-	while (sheet.style.source_only && count < MIN(sheet.hot.len, MAX_HOTTEST_LINES)) {
-		u32 index = sheet.hot.at[count];
+	page__init(&page, annotation, style);
+	while (page.style.source_only && count < MIN(page.hot.len, MAX_HOTTEST_LINES)) {
+		u32 index = page.hot.at[count];
 
-		if (sheet__share(&sheet, sheet__cost(&sheet, &sheet.lines.at[index])->self) <
+		if (page__share(&page, page__cost(&page, &page.lines.at[index])->self) <
 		    layout->limit)
 			break;
 		if (!count++) {
 			pen__text(pen, "Hottest lines", TEXT_UNLIMITED);
 			pen__end_line(pen);
 		}
-		sheet__write_summary(&sheet, index, &scribe);
+		page__write_summary(&page, index, &scribe);
 		pen__end_line(pen);
 	}
 	if (count)
@@ -79,16 +79,16 @@ void annotation__print(struct pen pen, const struct annotation *annotation,
 		       const struct annotation_layout *layout)
 {
 	struct scribe scribe = { put_piece, &pen };
-	CLEANUP(sheet__free) struct sheet sheet;
+	CLEANUP(page__free) struct page page;
 
 	if (!layout->bare)
 		print_comments(pen, annotation);
 	print_hottest_lines(&pen, annotation, layout);
-	sheet__init(&sheet, annotation, layout->style);
-	sheet__write_columns(&sheet, &scribe);
+	page__init(&page, annotation, layout->style);
+	page__write_columns(&page, &scribe);
 	pen__end_line(&pen);
-	for (size_t i = 0; i < sheet.lines.len; i++) {
-		sheet__write_line(&sheet, i, &scribe);
+	for (size_t i = 0; i < page.lines.len; i++) {
+		page__write_line(&page, i, &scribe);
 		pen__end_line(&pen);
 	}
 }

@@ -1,11 +1,11 @@
 /* An annotation as text, and as JSON. */
 #pragma once
 
-#include "ui/sheet.h"
+#include "ui/page.h"
 #include "ui/text/pen.h"
 
 struct annotation_layout {
-	struct sheet_style style;
+	struct page_style style;
 	/* The hottest lines are listed down to this share. */
 	double limit;
 	/* Leave out the comments at the top. */

@@ -1,12 +1,12 @@
 #include "ui/tui/annotate_screen.h"
 
-#include "ui/sheet_text.h"
+#include "ui/page_text.h"
 
 struct annotate_screen {
 	struct screen screen;
 	struct annotate_setup setup;
 	struct annotation *annotation;
-	struct sheet sheet;
+	struct page page;
 	/* The place among the hot lines of the one that was last gone to. */
 	size_t rank;
 	/* The instructions from which jumps have been followed. */
@@ -39,10 +39,10 @@ static struct scribe scribe_for(const struct screen *screen, struct line *line)
 /* The instruction of the selected line, or else the nearest after or before it. */
 static u32 selected_instruction(const struct annotate_screen *self)
 {
-	const struct sheet_line *lines = self->sheet.lines.at;
+	const struct page_line *lines = self->page.lines.at;
 	size_t at = self->screen.list.selected;
 
-	while (lines[at].instruction == LISTING_NOWHERE && at + 1 < self->sheet.lines.len)
+	while (lines[at].instruction == LISTING_NOWHERE && at + 1 < self->page.lines.len)
 		at++;
 	while (lines[at].instruction == LISTING_NOWHERE)
 		at--;
@@ -53,13 +53,13 @@ static u32 selected_instruction(const struct annotate_screen *self)
 static void put_source_state(const struct annotate_screen *self, struct line *line)
 {
 	OWNED(free) char *lack = annotation__lack(self->annotation);
-	u32 instruction = self->sheet.lines.at[self->screen.list.selected].instruction;
+	u32 instruction = self->page.lines.at[self->screen.list.selected].instruction;
 	struct scribe scribe = scribe_for(&self->screen, line);
 
 	if (lack)
 		line__text(line, STYLE_DIM, lack);
 	else if (instruction != LISTING_NOWHERE)
-		sheet__write_origin(&self->sheet, instruction, &scribe);
+		page__write_origin(&self->page, instruction, &scribe);
 }
 
 static bool make_head(struct screen *screen, size_t index, struct line *line)
@@ -79,7 +79,7 @@ static bool make_head(struct screen *screen, size_t index, struct line *line)
 
 		line__text(line, STYLE_PLAIN, totals);
 	} else if (index == columns_at) {
-		sheet__write_columns(&self->sheet, &scribe);
+		page__write_columns(&self->page, &scribe);
 	} else if (index == columns_at - 1) {
 		put_source_state(self, line);
 	} else if (index < columns_at) {
@@ -93,36 +93,36 @@ static void make_line(struct screen *screen, size_t index, struct line *line)
 {
 	struct scribe scribe = scribe_for(screen, line);
 
-	sheet__write_line(&SELF(screen)->sheet, index, &scribe);
+	page__write_line(&SELF(screen)->page, index, &scribe);
 }
 
 static void lay_out(struct annotate_screen *self)
 {
-	sheet__free(&self->sheet);
-	sheet__init(&self->sheet, self->annotation, self->setup.style);
-	self->screen.list.len = self->sheet.lines.len;
+	page__free(&self->page);
+	page__init(&self->page, self->annotation, self->setup.style);
+	self->screen.list.len = self->page.lines.len;
 }
 
 static void go_to(struct annotate_screen *self, u32 instruction)
 {
-	list__centre(&self->screen.list, sheet__line_of(&self->sheet, instruction));
+	list__centre(&self->screen.list, page__line_of(&self->page, instruction));
 }
 
 static void go_to_rank(struct annotate_screen *self, size_t rank)
 {
-	if (!self->sheet.hot.len) {
+	if (!self->page.hot.len) {
 		browser__say(self->screen.browser, "No samples fell here");
 		return;
 	}
-	self->rank = rank % self->sheet.hot.len;
-	list__centre(&self->screen.list, self->sheet.hot.at[self->rank]);
+	self->rank = rank % self->page.hot.len;
+	list__centre(&self->screen.list, self->page.hot.at[self->rank]);
 }
 
 static size_t current_rank(const struct annotate_screen *self)
 {
-	vec__for_each(line, &self->sheet.hot) {
+	vec__for_each(line, &self->page.hot) {
 		if (*line == self->screen.list.selected)
-			return line - self->sheet.hot.at;
+			return line - self->page.hot.at;
 	}
 	return self->rank;
 }
@@ -139,7 +139,7 @@ static void cooler(struct screen *screen)
 
 static void hotter(struct screen *screen)
 {
-	go_to_rank(SELF(screen), current_rank(SELF(screen)) + SELF(screen)->sheet.hot.len - 1);
+	go_to_rank(SELF(screen), current_rank(SELF(screen)) + SELF(screen)->page.hot.len - 1);
 }
 
 /* The hottest instruction whose innermost line is the selected one. */
@@ -147,10 +147,10 @@ static u32 hottest_of_line(const struct annotate_screen *self)
 {
 	const struct annotation *annotation = self->annotation;
 	const struct listing *listing = annotation->listing;
-	const struct sheet_line *line = &self->sheet.lines.at[self->screen.list.selected];
+	const struct page_line *line = &self->page.lines.at[self->screen.list.selected];
 	u32 best = selected_instruction(self);
 
-	for (u32 i = 0; line->kind == SHEET_SOURCE && i < listing->instructions.len; i++) {
+	for (u32 i = 0; line->kind == PAGE_SOURCE && i < listing->instructions.len; i++) {
 		const struct origin *origin = listing__origin(listing, i);
 
 		if (origin->file == line->file && origin->line == line->line &&
@@ -173,7 +173,7 @@ static void toggle_lines(struct annotate_screen *self, bool *choice)
 	}
 	*choice = !*choice;
 	lay_out(self);
-	list__follow(&self->screen.list, sheet__line_of(&self->sheet, instruction));
+	list__follow(&self->screen.list, page__line_of(&self->page, instruction));
 }
 
 static void toggle_source_only(struct screen *screen)
@@ -183,7 +183,7 @@ static void toggle_source_only(struct screen *screen)
 
 static void toggle_source(struct screen *screen)
 {
-	struct sheet_style *style = &SELF(screen)->setup.style;
+	struct page_style *style = &SELF(screen)->setup.style;
 
 	toggle_lines(SELF(screen), style->source_only ? &style->source_only : &style->no_source);
 }
@@ -211,7 +211,7 @@ static void toggle_bytes(struct screen *screen)
 
 static void toggle_global(struct screen *screen)
 {
-	struct sheet_style *style = &SELF(screen)->setup.style;
+	struct page_style *style = &SELF(screen)->setup.style;
 
 	toggle(screen, &style->global);
 	browser__say(screen->browser, "Shares are of %s",
@@ -264,7 +264,7 @@ static struct annotate_screen *push(struct browser *browser, const struct annota
 
 	lay_out(self);
 	browser__push(browser, &self->screen);
-	if (self->sheet.hot.len)
+	if (self->page.hot.len)
 		go_to_rank(self, 0);
 	else
 		go_to(self, 0);
@@ -297,7 +297,7 @@ static void follow(struct screen *screen)
 	const struct instruction *instruction = &listing->instructions.at[index];
 	u32 target = listing__find(listing, instruction->target);
 
-	if (self->sheet.style.source_only) {
+	if (self->page.style.source_only) {
 		toggle_source_only(screen);
 	} else if (instruction->flow == FLOW_RETURN && self->called) {
 		browser__pop(screen->browser);
@@ -339,7 +339,7 @@ static void free_screen(struct screen *screen)
 	struct annotate_screen *self = SELF(screen);
 
 	vec__free(&self->trail);
-	sheet__free(&self->sheet);
+	page__free(&self->page);
 	annotation__free(self->annotation);
 	free(self);
 }
@@ -378,9 +378,9 @@ void annotate_screen__push(struct browser *browser, const struct annotate_setup 
 {
 	struct annotate_screen *self = push(browser, setup, annotation);
 
-	for (size_t rank = 0; inlined && rank < self->sheet.hot.len; rank++) {
+	for (size_t rank = 0; inlined && rank < self->page.hot.len; rank++) {
 		if (listing__is_inside(annotation->listing,
-				       self->sheet.lines.at[self->sheet.hot.at[rank]].instruction,
+				       self->page.lines.at[self->page.hot.at[rank]].instruction,
 				       inlined)) {
 			go_to_rank(self, rank);
 			return;

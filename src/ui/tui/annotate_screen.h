@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/annotator.h"
-#include "ui/sheet.h"
+#include "ui/page.h"
 #include "ui/tui/browser.h"
 
 /* What all the screens of a chain of calls share. The view outlives them, unchanged. */
@@ -10,7 +10,7 @@ struct annotate_setup {
 	const struct view *view;
 	event_id event;
 	struct annotator annotator;
-	struct sheet_style style;
+	struct page_style style;
 };
 
 /* Takes over `annotation`. `inlined` is a function within it to start at, or NULL. */

@@ -12,7 +12,7 @@ enum measure {
 };
 
 /* All zeroes is the default. */
-struct sheet_style {
+struct page_style {
 	enum measure measure;
 	/* Shares are of the whole view, not of the function; and of samples, not of periods. */
 	bool global, by_samples;
@@ -21,43 +21,42 @@ struct sheet_style {
 	bool offsets, bytes;
 };
 
-enum sheet_line_kind {
-	SHEET_INSTRUCTION,
+enum page_line_kind {
+	PAGE_INSTRUCTION,
 	/* Where the instructions that follow come from. */
-	SHEET_ORIGIN,
+	PAGE_ORIGIN,
 	/* The rest are of the source alone: a file's name, one of its lines, and lines left out. */
-	SHEET_FILE,
-	SHEET_SOURCE,
-	SHEET_GAP,
+	PAGE_FILE,
+	PAGE_SOURCE,
+	PAGE_GAP,
 };
 
-struct sheet_line {
-	enum sheet_line_kind kind;
+struct page_line {
+	enum page_line_kind kind;
 	/* The instruction that it is, or comes before, or the first of its code; or
 	 * LISTING_NOWHERE. */
 	u32 instruction;
 	u32 file, line;
 };
 
-struct sheet {
+struct page {
 	const struct annotation *annotation;
 	/* As it is shown: `source_only` takes lines that are known. */
-	struct sheet_style style;
+	struct page_style style;
 	struct arrows arrows;
 	/* They do not depend on the counts. */
-	VEC(struct sheet_line) lines;
+	VEC(struct page_line) lines;
 	/* The lines that have samples of their own, hottest first. */
 	u32_vec hot;
 	int measure_width, address_width, bytes_width, number_width;
 };
 
 /* To be made anew when the annotation has been counted anew. */
-void sheet__init(struct sheet *sheet, const struct annotation *annotation,
-		 struct sheet_style style);
-void sheet__free(struct sheet *sheet);
+void page__init(struct page *page, const struct annotation *annotation, struct page_style style);
+void page__free(struct page *page);
 
 /* The line that stands for an instruction. */
-size_t sheet__line_of(const struct sheet *sheet, u32 instruction);
+size_t page__line_of(const struct page *page, u32 instruction);
 /* The cost of a line of source; NULL if it has no code. */
-const struct line_cost *sheet__cost(const struct sheet *sheet, const struct sheet_line *line);
-double sheet__share(const struct sheet *sheet, struct count count);
+const struct line_cost *page__cost(const struct page *page, const struct page_line *line);
+double page__share(const struct page *page, struct count count);

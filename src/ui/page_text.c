@@ -1,4 +1,4 @@
-#include "ui/sheet_text.h"
+#include "ui/page_text.h"
 
 #include <inttypes.h>
 
@@ -16,55 +16,55 @@ static void put(const struct scribe *scribe, enum tone tone, double share, const
 	scribe->put(scribe->context, tone, share, text);
 }
 
-static bool has_totals(const struct sheet *sheet)
+static bool has_totals(const struct page *page)
 {
-	return sheet->style.source_only && sheet->annotation->listing->has_inlines;
+	return page->style.source_only && page->annotation->listing->has_inlines;
 }
 
-static void put_count(const struct sheet *sheet, struct count count, const struct scribe *scribe)
+static void put_count(const struct page *page, struct count count, const struct scribe *scribe)
 {
-	double share = sheet__share(sheet, count);
-	int width = sheet->measure_width;
+	double share = page__share(page, count);
+	int width = page->measure_width;
 
 	if (!count.samples)
 		put(scribe, TONE_PLAIN, 0, "%*s  ", width, "");
-	else if (sheet->style.measure == MEASURE_SHARE)
+	else if (page->style.measure == MEASURE_SHARE)
 		put(scribe, TONE_PLAIN, share, "%*.2f%%  ", width - 1, share);
 	else
 		put(scribe, TONE_PLAIN, share, "%*" PRIu64 "  ", width,
-		    sheet->style.measure == MEASURE_PERIOD ? count.period : count.samples);
+		    page->style.measure == MEASURE_PERIOD ? count.period : count.samples);
 }
 
-void sheet__write_columns(const struct sheet *sheet, const struct scribe *scribe)
+void page__write_columns(const struct page *page, const struct scribe *scribe)
 {
 	static const char *const headers[MEASURES] = { [MEASURE_SHARE] = "Percent",
 						       [MEASURE_PERIOD] = "Period",
 						       [MEASURE_SAMPLES] = "Samples" };
-	const struct sheet_style *style = &sheet->style;
+	const struct page_style *style = &page->style;
 
-	put(scribe, TONE_STRONG, 0, "%*s  ", sheet->measure_width, headers[style->measure]);
-	if (has_totals(sheet))
-		put(scribe, TONE_STRONG, 0, "%*s  ", sheet->measure_width, "+Inline");
+	put(scribe, TONE_STRONG, 0, "%*s  ", page->measure_width, headers[style->measure]);
+	if (has_totals(page))
+		put(scribe, TONE_STRONG, 0, "%*s  ", page->measure_width, "+Inline");
 	put(scribe, TONE_STRONG, 0, "%s",
-	    style->source_only					? "Source"
-	    : style->no_source || !sheet->annotation->lines.len ? "Instructions"
-								: "Source and instructions");
+	    style->source_only				       ? "Source"
+	    : style->no_source || !page->annotation->lines.len ? "Instructions"
+							       : "Source and instructions");
 }
 
-static void put_arrows(const struct sheet *sheet, const struct sheet_line *line,
+static void put_arrows(const struct page *page, const struct page_line *line,
 		       const struct scribe *scribe)
 {
-	const struct sheet_line *selected =
-		scribe->interactive ? &sheet->lines.at[scribe->selected] : NULL;
+	const struct page_line *selected =
+		scribe->interactive ? &page->lines.at[scribe->selected] : NULL;
 	struct arrow_view view = {
 		.instruction = line->instruction,
-		.above = line->kind != SHEET_INSTRUCTION,
+		.above = line->kind != PAGE_INSTRUCTION,
 		.spare_lane = scribe->interactive,
-		.chosen = selected && selected->kind == SHEET_INSTRUCTION ? selected->instruction
-									  : LISTING_NOWHERE,
+		.chosen = selected && selected->kind == PAGE_INSTRUCTION ? selected->instruction
+									 : LISTING_NOWHERE,
 	};
 	struct stroke strokes[ARROWS_MAX_LANES + 2];
-	size_t count = arrows__draw(&sheet->arrows, view, strokes);
+	size_t count = arrows__draw(&page->arrows, view, strokes);
 
 	for (size_t i = 0; i < count; i++)
 		scribe->put(scribe->context, strokes[i].lit ? TONE_STRONG : TONE_FAINT, 0,
@@ -72,41 +72,41 @@ static void put_arrows(const struct sheet *sheet, const struct sheet_line *line,
 	scribe->put(scribe->context, TONE_PLAIN, 0, " ");
 }
 
-static void put_instruction(const struct sheet *sheet, u32 index, const struct scribe *scribe)
+static void put_instruction(const struct page *page, u32 index, const struct scribe *scribe)
 {
-	const struct listing *listing = sheet->annotation->listing;
+	const struct listing *listing = page->annotation->listing;
 	const struct instruction *instruction = &listing->instructions.at[index];
 	u64 offset = instruction->address - listing->start;
-	double share = sheet__share(sheet, sheet->annotation->counts[index]);
+	double share = page__share(page, page->annotation->counts[index]);
 
-	put(scribe, TONE_FAINT, 0, "  %*" PRIx64 ":  ", sheet->address_width,
-	    sheet->style.offsets ? offset : instruction->address);
-	if (sheet->style.bytes) {
+	put(scribe, TONE_FAINT, 0, "  %*" PRIx64 ":  ", page->address_width,
+	    page->style.offsets ? offset : instruction->address);
+	if (page->style.bytes) {
 		for (u8 i = 0; i < instruction->size; i++)
 			put(scribe, TONE_FAINT, 0, "%02x ", listing->code.at[offset + i]);
 		put(scribe, TONE_FAINT, 0, "%*s",
-		    sheet->bytes_width - instruction->size * (int)strlen("00 ") + 1, "");
+		    page->bytes_width - instruction->size * (int)strlen("00 ") + 1, "");
 	}
 	scribe->put(scribe->context, TONE_PLAIN, share, listing__text(listing, instruction->text));
 }
 
-static void put_place(const struct sheet *sheet, u32 file, u32 line, const struct scribe *scribe)
+static void put_place(const struct page *page, u32 file, u32 line, const struct scribe *scribe)
 {
 	if (file == LISTING_NOWHERE) {
 		put(scribe, TONE_FAINT, 0, "(no line)");
 		return;
 	}
 
-	const char *path = sheet->annotation->listing->files.at[file].path;
-	put(scribe, TONE_FAINT, 0, "%s:%" PRIu32, sheet->style.full_paths ? path : basename(path),
+	const char *path = page->annotation->listing->files.at[file].path;
+	put(scribe, TONE_FAINT, 0, "%s:%" PRIu32, page->style.full_paths ? path : basename(path),
 	    line);
 }
 
 /* A line out of its context, whose indentation so means nothing. `inlined` may be empty. */
-static void put_quote(const struct sheet *sheet, const struct sheet_line *line, bool placed,
+static void put_quote(const struct page *page, const struct page_line *line, bool placed,
 		      const char *inlined, const struct scribe *scribe)
 {
-	const struct listing *listing = sheet->annotation->listing;
+	const struct listing *listing = page->annotation->listing;
 	OWNED(free)
 	char *text = line->file == LISTING_NOWHERE
 			     ? NULL
@@ -114,7 +114,7 @@ static void put_quote(const struct sheet *sheet, const struct sheet_line *line, 
 	OWNED(free) char *name = short_name(inlined);
 
 	if (placed || !text) {
-		put_place(sheet, line->file, line->line, scribe);
+		put_place(page, line->file, line->line, scribe);
 		put(scribe, TONE_PLAIN, 0, "  ");
 	}
 	if (*name)
@@ -123,72 +123,72 @@ static void put_quote(const struct sheet *sheet, const struct sheet_line *line, 
 		put(scribe, TONE_SOURCE, 0, "%s", text + strspn(text, " "));
 }
 
-void sheet__write_origin(const struct sheet *sheet, u32 instruction, const struct scribe *scribe)
+void page__write_origin(const struct page *page, u32 instruction, const struct scribe *scribe)
 {
-	const struct listing *listing = sheet->annotation->listing;
+	const struct listing *listing = page->annotation->listing;
 	const struct origin *origin = listing__origin(listing, instruction);
 
-	put_place(sheet, origin->file, origin->line, scribe);
+	put_place(page, origin->file, origin->line, scribe);
 	while (origin->inlined) {
 		put(scribe, TONE_FAINT, 0, " in %s, inlined at ",
 		    listing__text(listing, origin->inlined));
 		origin = &listing->origins.at[origin->caller];
-		put_place(sheet, origin->file, origin->line, scribe);
+		put_place(page, origin->file, origin->line, scribe);
 	}
 }
 
-static void put_source(const struct sheet *sheet, const struct sheet_line *line,
+static void put_source(const struct page *page, const struct page_line *line,
 		       const struct scribe *scribe)
 {
-	const struct source_file *file = &sheet->annotation->listing->files.at[line->file];
-	const struct line_cost *cost = sheet__cost(sheet, line) ?: &(struct line_cost){ 0 };
+	const struct source_file *file = &page->annotation->listing->files.at[line->file];
+	const struct line_cost *cost = page__cost(page, line) ?: &(struct line_cost){ 0 };
 	OWNED(free) char *text = source_file__line(file, line->line);
 
-	put_count(sheet, cost->self, scribe);
-	if (has_totals(sheet))
-		put_count(sheet, cost->total, scribe);
-	if (line->kind == SHEET_FILE) {
+	put_count(page, cost->self, scribe);
+	if (has_totals(page))
+		put_count(page, cost->total, scribe);
+	if (line->kind == PAGE_FILE) {
 		put(scribe, TONE_STRONG, 0, "%s", file->path);
 		if (file->problem || file->newer)
 			put(scribe, TONE_WARNING, 0, ": %s",
 			    file->problem ?: "it is newer than the binary");
-	} else if (line->kind == SHEET_GAP) {
-		put(scribe, TONE_FAINT, 0, "%*s", sheet->number_width, "...");
+	} else if (line->kind == PAGE_GAP) {
+		put(scribe, TONE_FAINT, 0, "%*s", page->number_width, "...");
 	} else {
-		if (!sheet->style.no_line_numbers || !text)
-			put(scribe, TONE_FAINT, 0, "%*" PRIu32 "  ", sheet->number_width,
+		if (!page->style.no_line_numbers || !text)
+			put(scribe, TONE_FAINT, 0, "%*" PRIu32 "  ", page->number_width,
 			    line->line);
-		put(scribe, TONE_PLAIN, sheet__share(sheet, cost->total), "%s", text ?: "");
+		put(scribe, TONE_PLAIN, page__share(page, cost->total), "%s", text ?: "");
 	}
 }
 
-void sheet__write_line(const struct sheet *sheet, size_t index, const struct scribe *scribe)
+void page__write_line(const struct page *page, size_t index, const struct scribe *scribe)
 {
-	const struct listing *listing = sheet->annotation->listing;
-	const struct sheet_line *line = &sheet->lines.at[index];
+	const struct listing *listing = page->annotation->listing;
+	const struct page_line *line = &page->lines.at[index];
 
-	if (line->kind == SHEET_INSTRUCTION) {
-		put_count(sheet, sheet->annotation->counts[line->instruction], scribe);
-		put_arrows(sheet, line, scribe);
-		put_instruction(sheet, line->instruction, scribe);
-	} else if (line->kind == SHEET_ORIGIN) {
-		put_count(sheet, (struct count){ 0 }, scribe);
-		put_arrows(sheet, line, scribe);
-		put_quote(sheet, line, !sheet->style.no_line_numbers,
+	if (line->kind == PAGE_INSTRUCTION) {
+		put_count(page, page->annotation->counts[line->instruction], scribe);
+		put_arrows(page, line, scribe);
+		put_instruction(page, line->instruction, scribe);
+	} else if (line->kind == PAGE_ORIGIN) {
+		put_count(page, (struct count){ 0 }, scribe);
+		put_arrows(page, line, scribe);
+		put_quote(page, line, !page->style.no_line_numbers,
 			  listing__text(listing,
 					listing__origin(listing, line->instruction)->inlined),
 			  scribe);
 	} else {
-		put_source(sheet, line, scribe);
+		put_source(page, line, scribe);
 	}
 }
 
-void sheet__write_summary(const struct sheet *sheet, size_t index, const struct scribe *scribe)
+void page__write_summary(const struct page *page, size_t index, const struct scribe *scribe)
 {
-	const struct sheet_line *line = &sheet->lines.at[index];
+	const struct page_line *line = &page->lines.at[index];
 
-	put_count(sheet, sheet__cost(sheet, line)->self, scribe);
-	put_quote(sheet, line, true, "", scribe);
+	put_count(page, page__cost(page, line)->self, scribe);
+	put_quote(page, line, true, "", scribe);
 }
 
 char *annotation__totals(const struct annotation *annotation)

@@ -1,7 +1,7 @@
-/* What the lines of a sheet say, piece by piece. */
+/* What the lines of a page say, piece by piece. */
 #pragma once
 
-#include "ui/sheet.h"
+#include "ui/page.h"
 
 enum tone {
 	TONE_PLAIN,
@@ -22,12 +22,12 @@ struct scribe {
 	size_t selected;
 };
 
-void sheet__write_columns(const struct sheet *sheet, const struct scribe *scribe);
-void sheet__write_line(const struct sheet *sheet, size_t index, const struct scribe *scribe);
+void page__write_columns(const struct page *page, const struct scribe *scribe);
+void page__write_line(const struct page *page, size_t index, const struct scribe *scribe);
 /* A line of the source alone, with its file's name, for a list of such. */
-void sheet__write_summary(const struct sheet *sheet, size_t index, const struct scribe *scribe);
+void page__write_summary(const struct page *page, size_t index, const struct scribe *scribe);
 /* The file and line of an instruction, and the calls by which it came to be inlined. */
-void sheet__write_origin(const struct sheet *sheet, u32 instruction, const struct scribe *scribe);
+void page__write_origin(const struct page *page, u32 instruction, const struct scribe *scribe);
 
 /* How many samples the function has, and of what, for the caller to free. */
 char *annotation__totals(const struct annotation *annotation);
