@@ -1,6 +1,6 @@
 /*
- * Spends most of 300 ms in `sums`, which has a hot loop between long cold stretches, and the rest in two
- * of its callees. Tests find lines by the words in capitals.
+ * Spends most of 300 ms in `sums`, which has two hot loops between long cold stretches, and the
+ * rest in two of its callees. Tests find lines by the words in capitals.
  */
 #include <string.h>
 
@@ -26,10 +26,12 @@ NOINLINE unsigned int callee(unsigned int value)
 NOINLINE unsigned int sums(unsigned int value)
 {
 	COLD_CODE();
-	for (int i = 0; i < 100000; i++) /* LOOP */
+	for (int i = 0; i < 100000; i++)  /* LOOP */
 		value += stir(value + i); /* CALL */
+	for (int i = 0; i < 30000; i++)
+		value += value / divisor; /* SECOND */
 	value = callee(value);
-	for (int i = 0; i < 20; i++)
+	for (int i = 0; i < 60; i++)
 		value += strlen(text + value % 2);
 	COLD_CODE();
 	return value;

@@ -10,7 +10,7 @@
 
 #define LENGTH 2000
 
-int main(void)
+int main(int argc, char **argv)
 {
 	static struct bpf_insn code[LENGTH] = {
 		{ .code = BPF_ALU64 | BPF_MOV | BPF_K, .imm = 3 },
@@ -30,6 +30,9 @@ int main(void)
 	int program = syscall(SYS_bpf, BPF_PROG_LOAD, &load, sizeof(load));
 	if (program < 0)
 		err(EXIT_FAILURE, "BPF_PROG_LOAD");
+	/* With any argument, it only keeps the program loaded. */
+	if (argc > 1 && argv[1])
+		pause();
 	run.test.prog_fd = program;
 	run.test.data_in = (uintptr_t)packet;
 	FOR_CPU_TIME(cpu_microseconds, 500)

@@ -1,0 +1,17 @@
+#!/bin/sh
+# What annotate.bats runs in its guest, and only there: it loads modules and sets a sysctl.
+[ -e /script ] || exit 1
+
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+(cd /bin && insmod af_alg.ko && insmod algif_hash.ko && insmod wp512.ko)
+bpfprof record -q -e cpu-clock -- sh -c 'in_module; in_bpf; dd if=/dev/urandom of=/dev/null bs=64k count=200'
+bpfprof annotate --json chacha_block_generic >core.json
+bpfprof annotate --json wp512_process_buffer >module.json
+grep -w chacha_block_generic /proc/kallsyms >symbol
+
+program=$(bpfprof export --format folded | grep -om1 'bpf_prog_[0-9a-f]*_squares')
+while grep -q "$program" /proc/kallsyms; do sleep 0.1; done
+bpfprof annotate "$program" 2>unloaded
+in_bpf stay &
+until grep -q "$program" /proc/kallsyms; do sleep 0.1; done
+bpfprof annotate --json "$program" >bpf.json
