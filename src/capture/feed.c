@@ -54,7 +54,8 @@ static void feed__read_dwarf(struct feed *feed)
 	if (need > feed->need_met || (need && (rested || capture__status(feed->capture)->ending))) {
 		u64 before = clock__read(CLOCK_THREAD_CPUTIME_ID);
 
-		capture__enrich(feed->capture, (struct enrichment){ .inlines = true, .lines = true });
+		capture__enrich(feed->capture,
+				(struct enrichment){ .inlines = true, .lines = true });
 		feed->dwarf_cost = clock__read(CLOCK_THREAD_CPUTIME_ID) - before;
 		feed->dwarf_time = clock__now();
 	}
@@ -134,10 +135,10 @@ struct error *feed__start(struct capture *capture, struct profile *profile, u64 
 			  bool zeroing, struct feed **result)
 {
 	OWNED(feed__free)
-	struct feed *feed = NEW(struct feed, .capture = capture, .profile = profile,
-				.interval = interval, .zeroing = zeroing,
-				.lock = PTHREAD_MUTEX_INITIALIZER,
-				.ready = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
+	struct feed *feed =
+		NEW(struct feed, .capture = capture, .profile = profile, .interval = interval,
+		    .zeroing = zeroing, .lock = PTHREAD_MUTEX_INITIALIZER,
+		    .ready = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
 
 	if (feed->ready < 0)
 		return error__new("cannot wait for samples: %m");
@@ -198,9 +199,11 @@ enum dwarf_need dwarf_need__of(const struct view *view)
 	struct input_wishes wishes = view__wishes(view);
 
 	/* A filter or a key that looks for a name must not miss an inlined function for long. */
-	bool by_name = view->filter.parent || view->filter.through || view->filter.neighbours.symbol;
+	bool by_name =
+		view->filter.parent || view->filter.through || view->filter.neighbours.symbol;
 
-	if (view__traits(view) & (KEY_NEEDS_INLINES | KEY_NEEDS_LINES) || (wishes.inlines && by_name))
+	if (view__traits(view) & (KEY_NEEDS_INLINES | KEY_NEEDS_LINES) ||
+	    (wishes.inlines && by_name))
 		return DWARF_FOR_KEYS;
 	return wishes.inlines ? DWARF_FOR_STACKS : DWARF_UNUSED;
 }

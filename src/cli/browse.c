@@ -1,15 +1,18 @@
 #include "cli/browse.h"
 
-#include <unistd.h>
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
 
 #include "base/clock.h"
 #include "cli/load.h"
 #include "cli/show.h"
+#include "cli/warnings.h"
 #include "ui/tui/rows_screen.h"
 #include "ui/tui/terminal.h"
 
 #define PROGRESS_AFTER (200 * MILLISECOND)
-#define PROGRESS_EVERY (50 * MILLISECOND)
+#define PROGRESS_EVERY (100 * MILLISECOND)
 
 struct error *browse__decide(const struct settings *settings, bool by_default, bool *wanted)
 {
@@ -24,38 +27,57 @@ struct error *browse__decide(const struct settings *settings, bool by_default, b
 	return settings->tui ? terminal__check() : NULL;
 }
 
+/* Not every part of a load says how far it is, so a thread keeps the line going. */
 struct progress {
-	u64 due;
-	bool shown;
+	sem_t over;
+	_Atomic u32 percent;
 };
 
+static void note_progress(void *progress, u64 done, u64 total)
+{
+	((struct progress *)progress)->percent = percent(done, total);
+}
+
 /* The cursor is left at the start of the line, so that a warning goes over it. */
-static void show_progress(void *context, u64 done, u64 total)
+static void *show_progress(void *context)
 {
 	struct progress *progress = context;
-	u64 now = clock__now();
+	u64 start = clock__now(), due = start + PROGRESS_AFTER;
 
-	if (now < progress->due)
-		return;
-	*progress = (struct progress){ now + PROGRESS_EVERY, true };
-	printf("bpfprof: loading, %.0f%%\033[K\r", percent(done, total));
+	for (; sem_clockwait(&progress->over, CLOCK_MONOTONIC,
+			     &(struct timespec){ due / SECOND, due % SECOND });
+	     due = clock__now() + PROGRESS_EVERY) {
+		u32 share = progress->percent;
+
+		printf("bpfprof: loading, %.1f s", (double)(clock__now() - start) / SECOND);
+		if (share)
+			printf(", %u%%", share);
+		fputs("\033[K\r", stdout);
+		fflush(stdout);
+	}
+	fputs(due > start + PROGRESS_AFTER ? "\033[K" : "", stdout);
 	fflush(stdout);
+	return NULL;
 }
 
 struct error *browse__load(struct settings *settings, struct profile **profile)
 {
-	struct progress progress = { clock__now() + PROGRESS_AFTER };
+	struct progress progress = { 0 };
+	pthread_t thread;
 
+	sem_init(&progress.over, false, 0);
+	errno = pthread_create(&thread, NULL, show_progress, &progress);
+	if (errno)
+		return error__new("cannot start a thread: %m");
 	settings->input.wishes = view__all_wishes(&settings->view);
-	settings->input.progress = show_progress;
+	settings->input.progress = note_progress;
 	settings->input.context = &progress;
 
 	struct error *error = load__profile(settings, &settings->inputs, profile);
 	settings->input.progress = NULL;
 	settings->input.context = NULL;
-	if (progress.shown)
-		fputs("\033[K", stdout);
-	fflush(stdout);
+	sem_post(&progress.over);
+	pthread_join(thread, NULL);
 	return error;
 }
 
@@ -82,7 +104,8 @@ static struct error *sort(void *context, const struct profile *profile, const ch
 	for (size_t level = 0; level < trial.view.order.len; level++) {
 		const struct sort_key *key = trial.view.order.levels[level].key;
 
-		if (key->field & ~fields || (key->traits & KEY_NEEDS_TIME && profile->slots.len == 1))
+		if (key->field & ~fields ||
+		    (key->traits & KEY_NEEDS_TIME && profile->slots.len == 1))
 			return error__new("these samples were taken without what '%s' needs; "
 					  "sample again with --sort %s",
 					  key->name, key->name);
@@ -108,6 +131,7 @@ struct error *browse__rows(const struct settings *settings, struct browser *brow
 	event_id end;
 
 	TRY(show__pick_events(settings, browser__profile(browser), &outlook.event, &end));
+	TRY(browser__start(browser));
 	rows_screen__open(browser, &outlook);
 
 	struct error *error = browser__run(browser);
@@ -115,4 +139,13 @@ struct error *browse__rows(const struct settings *settings, struct browser *brow
 		browser__pop(browser);
 	filter__free(&sorter.spare);
 	return error;
+}
+
+struct error *browse__profile(const struct settings *settings, const struct profile *profile)
+{
+	OWNED(browser__free) struct browser *browser = browser__new(profile);
+
+	TRY(browse__rows(settings, browser));
+	warn_of_missing_names(profile);
+	return NULL;
 }

@@ -11,3 +11,6 @@ __must_check struct error *browse__decide(const struct settings *settings, bool 
 __must_check struct error *browse__load(struct settings *settings, struct profile **profile);
 /* Shows the rows of the browser's profile, until the user quits. */
 __must_check struct error *browse__rows(const struct settings *settings, struct browser *browser);
+/* The same for a profile that is whole; it is followed by the warnings about its names. */
+__must_check struct error *browse__profile(const struct settings *settings,
+					   const struct profile *profile);

@@ -1,4 +1,5 @@
-/* The bare form: sample, then print the report. */
+/* The bare form: sample, then show the report. */
+#include "cli/browse.h"
 #include "cli/commands.h"
 #include "cli/session.h"
 #include "cli/show.h"
@@ -6,13 +7,17 @@
 struct error *cmd_profile(struct settings *settings, int *status)
 {
 	struct session_result result;
+	bool browsing;
 
 	if (settings->output && !strcmp(settings->output, "-"))
 		return error__usage("the report takes standard output; name a file with -o");
+	TRY(browse__decide(settings, false, &browsing));
+	if (browsing)
+		settings->input.wishes = view__all_wishes(&settings->view);
 	TRY(session__run(settings, settings->output, true, &result));
 
 	OWNED(profile__free) struct profile *profile = result.profile;
-	TRY(show__report(settings, profile));
+	TRY(browsing ? browse__profile(settings, profile) : show__report(settings, profile));
 	session__print_stats(settings, &result);
 	*status = result.status.command.status;
 	return NULL;

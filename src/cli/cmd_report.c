@@ -1,3 +1,4 @@
+#include "cli/browse.h"
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/show.h"
@@ -6,9 +7,12 @@
 struct error *cmd_report(struct settings *settings, int *status __unused_arg)
 {
 	OWNED(profile__free) struct profile *profile = NULL;
+	bool browsing;
 
-	TRY(load__profile(settings, &settings->inputs, &profile));
-	TRY(show__report(settings, profile));
+	TRY(browse__decide(settings, true, &browsing));
+	TRY(browsing ? browse__load(settings, &profile)
+		     : load__profile(settings, &settings->inputs, &profile));
+	TRY(browsing ? browse__profile(settings, profile) : show__report(settings, profile));
 	if (!settings->stats)
 		return NULL;
 	vec__for_each(event, &profile->events)

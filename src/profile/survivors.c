@@ -72,6 +72,7 @@ static frame_id move__frame(struct move *move, frame_id id)
 		frame.binary = move__binary(move, frame.binary);
 		frame.symbol = move__symbol(move, frame.symbol);
 		frame.file = move__string(move, frame.file);
+		frame.file_name = move__string(move, frame.file_name);
 		frame.inner = FRAME_UNKNOWN;
 		move->frames[at] = table__intern(&move->new->frames, frame);
 		if (outer)

@@ -34,11 +34,12 @@ struct browser *browser__new_live(struct feed *feed)
 
 void browser__free(struct browser *browser)
 {
+	terminal__close(browser->terminal);
 	while (browser->screens.len)
 		browser__pop(browser);
 	vec__free(&browser->screens);
-vec__free(&browser->waiting_keys);
-live__free(&browser->live);
+	vec__free(&browser->waiting_keys);
+	live__free(&browser->live);
 	free(browser->message);
 	free(browser);
 }
@@ -183,7 +184,9 @@ void browser__draw(struct browser *browser, struct line *bottom)
 		put_hints(screen, &line);
 
 	/* A message ends with the remedy, so it takes as many rows as it needs. */
-	size_t rows = bottom ? 1 : CLAMP(howmany(MAX(line.used, 2) - 2, MAX(size.column, 3) - 2), 1, MAX_MESSAGE_ROWS);
+	size_t rows = bottom ? 1
+			     : CLAMP(howmany(MAX(line.used, 2) - 2, MAX(size.column, 3) - 2), 1,
+				     MAX_MESSAGE_ROWS);
 	size_t above = size.row - MIN(rows, size.row);
 
 	terminal__erase(browser->terminal);
@@ -273,13 +276,16 @@ bool browser__take_keys(struct browser *browser, bool may_move)
 	bool moved = false;
 
 	for (int key; browser->terminal && (key = browser__poll_key(browser)) != PRESS_NONE;) {
-		const struct action *action = browser__action(browser, key);
-		bool at_once = may_move && !browser->waiting_keys.len;
+		bool next = !browser->waiting_keys.len;
+		const struct action *action =
+			next && may_move ? browser__action(browser, key) : NULL;
 
-		browser->quitting |= at_once && (key == 'Q' || (key == 'q' && browser->screens.len == 1));
+		browser->quitting |=
+			next &&
+			(key == 'Q' || (key == 'q' && browser->screens.len <= (size_t)may_move));
 		if (browser->quitting)
 			terminal__close(TAKE(browser->terminal));
-		else if (at_once && action && action->moves)
+		else if (action && action->moves)
 			browser__press(browser, key);
 		else if (key != PRESS_RESIZE)
 			vec__push(&browser->waiting_keys, key);
@@ -301,9 +307,14 @@ static void browser__refresh(struct browser *browser)
 	feed__set_need(browser->live.feed, browser->live.need);
 }
 
+struct error *browser__start(struct browser *browser)
+{
+	return browser->terminal || browser->quitting ? NULL : terminal__open(&browser->terminal);
+}
+
 struct error *browser__run(struct browser *browser)
 {
-	TRY(terminal__open(&browser->terminal));
+	TRY(browser__start(browser));
 	while (browser->screens.len && !browser->quitting) {
 		browser__refresh(browser);
 		browser__draw(browser, NULL);
@@ -313,7 +324,6 @@ struct error *browser__run(struct browser *browser)
 		if (key != PRESS_NONE && !browser->quitting)
 			browser__press(browser, key);
 	}
-	if (browser->terminal)
-		terminal__close(TAKE(browser->terminal));
+	terminal__close(TAKE(browser->terminal));
 	return NULL;
 }

@@ -8,7 +8,7 @@ struct feed;
 struct live;
 struct terminal;
 
-/* The profile must outlive it. The terminal is not touched before browser__run. */
+/* The profile must outlive it. The terminal is not touched before it starts. */
 struct browser *browser__new(const struct profile *profile);
 /* For `top`: shows each profile that `feed` gives. */
 struct browser *browser__new_live(struct feed *feed);
@@ -17,7 +17,9 @@ DEFINE_OWNED(struct browser, browser__free)
 
 /* Whether standard output is a terminal that can show the browser. */
 bool browser__is_possible(void);
-/* Runs until the last screen is closed. The terminal is restored on every way out. */
+/* Takes the terminal, which is restored on every way out. Called early, it lets long work show. */
+__must_check struct error *browser__start(struct browser *browser);
+/* Starts, unless it has, and runs until the last screen is closed. */
 __must_check struct error *browser__run(struct browser *browser);
 
 /* Takes over a screen that has its `type` set, and shows it on top of the others. */

@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <wchar.h>
 
-
 #include "ui/tui/browser.h"
 #include "ui/tui/terminal.h"
 
@@ -80,7 +79,7 @@ static void draw_prompt(struct browser *browser, const char *label, const struct
 char *browser__prompt(struct browser *browser, const char *label, const char *initial)
 {
 	struct input input = { 0 };
-	int key = PRESS_NONE;
+	int key = browser__terminal(browser) ? PRESS_NONE : PRESS_HANGUP;
 	wchar_t character;
 
 	for (int bytes; (bytes = mbtowc(&character, initial, MB_CUR_MAX)) > 0; initial += bytes)
@@ -144,7 +143,7 @@ int browser__menu(struct browser *browser, const string_vec *items)
 {
 	struct list list = { .len = items->len };
 
-	for (;;) {
+	while (browser__terminal(browser)) {
 		draw_menu(browser, items, &list);
 
 		int key = browser__read_key(browser);
@@ -161,5 +160,5 @@ int browser__menu(struct browser *browser, const string_vec *items)
 		if (key == PRESS_END || key == PRESS_PAGE_DOWN)
 			list.selected = list.len;
 	}
+	return -1;
 }
-

@@ -70,7 +70,8 @@ static void put_selection(struct flame_screen *flame, struct line *line)
 	const struct hist *hist = flame->flames->hist;
 	const struct profile *profile = hist->profile;
 	const struct box *box = &flame->flames->boxes.at[flame__selection(flame)];
-	const struct binary *binary = &profile->binaries.at[profile->symbols.at[box->symbol].binary];
+	const struct binary *binary =
+		&profile->binaries.at[profile->symbols.at[box->symbol].binary];
 
 	line__share(line, percent(box->count.period, hist->whole.period));
 	line__format(line, STYLE_PLAIN, "  %" PRIu64 " samples  ", box->count.samples);
@@ -94,8 +95,8 @@ static bool make_head(struct screen *screen, size_t index, struct line *line)
 	} else if (index == 2) {
 		summary__put_filters(hist, NULL, line);
 		if (screen->search)
-			line__format(line, STYLE_ACCENT, "%s'%s' is in %.2f%%", line->used ? "; " : "",
-				     screen->search,
+			line__format(line, STYLE_ACCENT, "%s'%s' is in %.2f%%",
+				     line->used ? "; " : "", screen->search,
 				     percent(flame__matched_period(flame), hist->whole.period));
 	}
 	return index <= 2;
@@ -127,7 +128,8 @@ static enum style flame__style(const struct flame_screen *flame, const struct bo
 static void make_line(struct screen *screen, size_t depth, struct line *line)
 {
 	struct flame_screen *flame = FLAME(screen);
-	const struct box *boxes = flame->flames->boxes.at, *selected = &boxes[flame__selection(flame)];
+	const struct box *boxes = flame->flames->boxes.at,
+			 *selected = &boxes[flame__selection(flame)];
 	size_t selected_at = MIN(flame__column(flame, selected->start), screen->width - 1);
 
 	vec__for_each(id, &flame->flames->levels.at[depth]) {
@@ -242,34 +244,40 @@ static void search(struct screen *screen)
 
 static void next_match(struct screen *screen)
 {
-	flame__find(FLAME(screen), &FLAME(screen)->flames->boxes.at[flame__selection(FLAME(screen))], true);
+	flame__find(FLAME(screen),
+		    &FLAME(screen)->flames->boxes.at[flame__selection(FLAME(screen))], true);
 }
 
 static void previous_match(struct screen *screen)
 {
-	flame__find(FLAME(screen), &FLAME(screen)->flames->boxes.at[flame__selection(FLAME(screen))], false);
+	flame__find(FLAME(screen),
+		    &FLAME(screen)->flames->boxes.at[flame__selection(FLAME(screen))], false);
 }
 
 static void annotate(struct screen *screen)
 {
 	struct flame_screen *flame = FLAME(screen);
 
-	outlook__open_annotation(&flame->outlook, screen->browser, flame__symbol(flame), &flame->annotated);
+	outlook__open_annotation(&flame->outlook, screen->browser, flame__symbol(flame),
+				 &flame->annotated);
 }
 
 static void show_callers(struct screen *screen)
 {
-	outlook__open_neighbours(&FLAME(screen)->outlook, screen->browser, flame__symbol(FLAME(screen)), false);
+	outlook__open_neighbours(&FLAME(screen)->outlook, screen->browser,
+				 flame__symbol(FLAME(screen)), false);
 }
 
 static void show_callees(struct screen *screen)
 {
-	outlook__open_neighbours(&FLAME(screen)->outlook, screen->browser, flame__symbol(FLAME(screen)), true);
+	outlook__open_neighbours(&FLAME(screen)->outlook, screen->browser,
+				 flame__symbol(FLAME(screen)), true);
 }
 
 static void show_details(struct screen *screen)
 {
-	summary__open_details(screen, FLAME(screen)->flames->hist, ENTRY_ROOT, flame__symbol(FLAME(screen)));
+	summary__open_details(screen, FLAME(screen)->flames->hist, ENTRY_ROOT,
+			      flame__symbol(FLAME(screen)));
 }
 
 static const struct action actions[] = {
@@ -291,7 +299,8 @@ static void flame__build(void *context)
 	struct flame_screen *flame = context;
 	struct browser *browser = flame->screen.browser;
 
-	flame->flames = flames__new(browser__profile(browser), &flame->outlook.view, flame->outlook.event);
+	flame->flames =
+		flames__new(browser__profile(browser), &flame->outlook.view, flame->outlook.event);
 	flame->screen.list.len = flame->flames->levels.len;
 }
 

@@ -14,7 +14,8 @@ static void flames__add(struct flames *flames, u32_vec *trail, struct box box)
 			trail->len > box.depth ? &flames->boxes.at[trail->at[box.depth]] : NULL;
 
 		box.start = left ? left->start + left->count.period : parent->start;
-		box.path = box.depth > 1 ? path__to_symbol(parent->path, flames->hist->profile, box.symbol)
+		box.path = box.depth > 1 ? path__to_symbol(parent->path, flames->hist->profile,
+							   box.symbol)
 					 : XXH3_64bits(box.name, strlen(box.name));
 	}
 	trail->len = box.depth;
@@ -27,12 +28,11 @@ static void flames__add(struct flames *flames, u32_vec *trail, struct box box)
 struct flames *flames__new(const struct profile *profile, const struct view *view, event_id event)
 {
 	struct flames *flames =
-		NEW(struct flames,
-		    .view = { .order = { { { sort_key__find("comm"), "comm" } }, 1 },
-			      .filter = view->filter,
-			      .relative = view->relative,
-			      .chain_style = CHAINS_GRAPH,
-			      .chain_order = CHAIN_CALLER_FIRST });
+		NEW(struct flames, .view = { .order = { { { sort_key__find("comm"), "comm" } }, 1 },
+					     .filter = view->filter,
+					     .relative = view->relative,
+					     .chain_style = CHAINS_GRAPH,
+					     .chain_order = CHAIN_CALLER_FIRST });
 	CLEANUP(vec__free) u32_vec trail = { 0 };
 	CLEANUP(chains__free) struct chains chains;
 

@@ -1,4 +1,5 @@
-/* What the browser has in `top`, whichever screen it shows: the feed, and the keys that steer it. */
+/* What the browser has in `top`, whichever screen it shows: the feed, and the keys that steer it.
+ */
 #pragma once
 
 #include "capture/feed.h"

@@ -34,7 +34,8 @@ struct maker {
 };
 
 /* `item.open` is how it is if the user has made no choice; `shy` keeps it so if that is closed. */
-static struct holder maker__add(struct maker *maker, struct holder holder, struct item item, bool shy)
+static struct holder maker__add(struct maker *maker, struct holder holder, struct item item,
+				bool shy)
 {
 	const struct fold *fold = table__find(&maker->folds->table, { .path = item.path });
 
@@ -92,7 +93,8 @@ static void maker__add_tree(struct maker *maker, struct holder row, const struct
 	}
 }
 
-static void maker__add_whole_chains(struct maker *maker, struct holder row, const struct chains *chains)
+static void maker__add_whole_chains(struct maker *maker, struct holder row,
+				    const struct chains *chains)
 {
 	struct item item = maker->outline.items.at[row.item];
 	OWNED(free) char *text = NULL;
@@ -104,8 +106,8 @@ static void maker__add_whole_chains(struct maker *maker, struct holder row, cons
 	fclose(pen.out);
 	for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
 		maker__add(maker, row,
-			   (struct item){ ++item.path, ITEM_TEXT, item.entry, .indent = item.indent + 1,
-					  .text = alloc__string(line) },
+			   (struct item){ ++item.path, ITEM_TEXT, item.entry,
+					  .indent = item.indent + 1, .text = alloc__string(line) },
 			   false);
 }
 
@@ -140,7 +142,8 @@ static u8 *find_matches(const struct hist *hist, const char *search)
 			matches[id] |= MATCH_HERE_OR_ABOVE;
 		} else if (strcasestr(hist__text(hist, id, entry->level, &buffer), search)) {
 			matches[id] |= MATCH_HERE_OR_ABOVE;
-			for (entry_id above = entry->parent; above; above = hist->entries.at[above].parent)
+			for (entry_id above = entry->parent; above;
+			     above = hist->entries.at[above].parent)
 				matches[above] |= MATCH_BELOW;
 		}
 	}
@@ -174,7 +177,8 @@ struct outline outline__make(struct sheet *sheet, const struct folds *folds, con
 				     .foldable = !leaf || sheet->has_chains,
 				     .open = matches && matches[*id] & MATCH_BELOW };
 		/* Opening everything leaves the light rows closed, as the text report does. */
-		bool shy = item.open || (leaf && sheet__share(sheet, *id) < sheet->view.chain_limit);
+		bool shy =
+			item.open || (leaf && sheet__share(sheet, *id) < sheet->view.chain_limit);
 
 		holders[level + 1] = maker__add(&maker, holders[level], item, shy);
 		if (!vec__last(&maker.outline.items).open)
@@ -248,7 +252,8 @@ static void put_frame(const struct profile *profile, const struct item *item, st
 void outline__put_item(const struct sheet *sheet, const struct item *item, struct line *line)
 {
 	size_t width = sheet->grid.pen.width;
-	size_t most = MAX(width, BRANCH_WIDTH + MIN_NAME_WIDTH + 20) - BRANCH_WIDTH - MIN_NAME_WIDTH;
+	size_t most =
+		MAX(width, BRANCH_WIDTH + MIN_NAME_WIDTH + 20) - BRANCH_WIDTH - MIN_NAME_WIDTH;
 	size_t indent = MIN((size_t)item->indent * LEVEL_INDENT, most);
 
 	/* Where the indent no longer tells the depth, a number does. */

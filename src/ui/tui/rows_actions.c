@@ -45,10 +45,12 @@ static struct zoom subject__zoom(const struct subject *subject, enum zoom_kind k
 		[ZOOM_THREAD] = { thread->name, thread->tid },
 		[ZOOM_PROCESS] = { process->name, process->pid },
 		[ZOOM_COMMAND] = { subject->context->comm },
-		[ZOOM_BINARY] = { profile->binaries.at[profile->symbols.at[subject->symbol].binary].name },
+		[ZOOM_BINARY] = { profile->binaries.at[profile->symbols.at[subject->symbol].binary]
+					  .name },
 	};
 
-	return (struct zoom){ .name = (char *)profile__text(profile, ways[kind].name), ways[kind].id };
+	return (struct zoom){ .name = (char *)profile__text(profile, ways[kind].name),
+			      ways[kind].id };
 }
 
 static void toggle_zoom(struct screen *screen, enum zoom_kind kind)
@@ -163,7 +165,8 @@ static void open_all(struct screen *screen)
 static char *describe_zoom(const struct rows *rows, const struct subject *subject,
 			   enum zoom_kind kind)
 {
-	static const char *const nouns[] = { "thread", "process", "command", "binary", "the kernel" };
+	static const char *const nouns[] = { "thread", "process", "command", "binary",
+					     "the kernel" };
 	bool out = rows->zooms[kind].time;
 	struct zoom zoom = out ? rows->zooms[kind] : subject__zoom(subject, kind);
 	const char *way = out ? "out of" : "to";
@@ -190,8 +193,9 @@ static void show_menu(struct screen *screen)
 	if (!rows__selection(ROWS(screen)))
 		return;
 	array__for_each(each, of_function)
-		vec__push(&items, alloc__format("%s %s", each->label,
-						profile__symbol_name(subject.profile, subject.symbol)));
+		vec__push(&items,
+			  alloc__format("%s %s", each->label,
+					profile__symbol_name(subject.profile, subject.symbol)));
 	for (enum zoom_kind kind = 0; kind < ZOOM_KINDS; kind++)
 		vec__push(&items, describe_zoom(ROWS(screen), &subject, kind));
 
@@ -244,7 +248,8 @@ static void ask_keys(struct screen *screen)
 	CLEANUP(line__free) struct line now = { 0 };
 
 	for (size_t level = 0; level < order->len; level++)
-		line__format(&now, STYLE_PLAIN, "%s%s", level ? "," : "", order->levels[level].spelling);
+		line__format(&now, STYLE_PLAIN, "%s%s", level ? "," : "",
+			     order->levels[level].spelling);
 
 	OWNED(free) char *label = alloc__format("Sort keys (now %s)", line__string(&now));
 	OWNED(free) char *text = browser__prompt(screen->browser, label, "");
@@ -252,10 +257,12 @@ static void ask_keys(struct screen *screen)
 		return;
 
 	OWNED(free)
-	char *keys = alloc__format("%s,%s", *text == '+' ? line__string(&now) : "", text + (*text == '+'));
+	char *keys = alloc__format("%s,%s", *text == '+' ? line__string(&now) : "",
+				   text + (*text == '+'));
 	if (!browser__failed(screen->browser,
 			     outlook->setup->sort(outlook->setup->context,
-						  browser__profile(screen->browser), keys, &outlook->view)))
+						  browser__profile(screen->browser), keys,
+						  &outlook->view)))
 		rows__regroup(ROWS(screen), 0);
 }
 
@@ -268,7 +275,8 @@ static void search(struct screen *screen)
 	/* In a hierarchy, the first lines only lead to a match. */
 	screen->list.selected = screen->list.top = 0;
 	while (screen->search && screen->list.selected + 1 < screen->list.len &&
-	       rows__selection(ROWS(screen))->open && rows__selection(ROWS(screen))[1].kind == ITEM_ROW)
+	       rows__selection(ROWS(screen))->open &&
+	       rows__selection(ROWS(screen))[1].kind == ITEM_ROW)
 		screen->list.selected++;
 }
 
@@ -311,7 +319,10 @@ const struct action rows_actions[] = {
 	{ { '/' }, search, "search: keep the rows that have a text", "search" },
 	{ { 's' }, ask_keys, "change the sort keys; +KEY adds one", "sort" },
 	{ { 'H' }, toggle_hierarchy, "hierarchy on or off", "hierarchy" },
-	{ { 'c' }, toggle_children, "children on or off: count a sample in all its callers", "children" },
+	{ { 'c' },
+	  toggle_children,
+	  "children on or off: count a sample in all its callers",
+	  "children" },
 	{ { 'F' }, toggle_relative, "shares relative to what the filters show, or of all" },
 	{ { 'L' }, ask_limit, "limit: hide the rows below a share" },
 	{ { PRESS_TAB }, next_event, "the next event" },

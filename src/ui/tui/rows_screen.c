@@ -22,10 +22,10 @@ struct outlook rows__outlook(struct rows *rows)
 	if (outlook.view.chain_style == CHAINS_NONE)
 		outlook.view.chain_style = CHAINS_GRAPH;
 	if (filter->neighbours.symbol || !outlook.setup->chain_order_fixed)
-		outlook.view.chain_order =
-			(filter->neighbours.symbol ? filter->neighbours.callees : outlook.view.children)
-				? CHAIN_CALLER_FIRST
-				: CHAIN_CALLEE_FIRST;
+		outlook.view.chain_order = (filter->neighbours.symbol ? filter->neighbours.callees
+								      : outlook.view.children)
+						   ? CHAIN_CALLER_FIRST
+						   : CHAIN_CALLEE_FIRST;
 	return outlook;
 }
 
@@ -117,7 +117,8 @@ static void rows__remake(struct rows *rows, struct sheet *sheet, u64 wanted)
 	struct browser *browser = rows->screen.browser;
 	struct remake remake = { rows, browser__profile(browser), sheet };
 
-	browser__work_beside(browser, sheet ? "Merging call chains" : "Sorting", remake__run, &remake);
+	browser__work_beside(browser, sheet ? "Merging call chains" : "Sorting", remake__run,
+			     &remake);
 
 	u32 found = wanted ? outline__find(&remake.outline, wanted) : NO_ITEM;
 	if (found == NO_ITEM)
@@ -158,7 +159,8 @@ static void put_emptiness(const struct rows *rows, struct line *line)
 		line__text(line, STYLE_WARNING, "No rows pass the filters.");
 	else
 		line__text(line, STYLE_WARNING,
-			   live && !live->news.ending ? "Waiting for samples." : "There are no samples.");
+			   live && !live->news.ending ? "Waiting for samples."
+						      : "There are no samples.");
 }
 
 static bool make_head(struct screen *screen, size_t index, struct line *line)
@@ -269,7 +271,8 @@ void outlook__open_neighbours(const struct outlook *outlook, struct browser *bro
 	if (!is_function(browser, symbol))
 		return;
 	view->filter.neighbours =
-		(struct neighbours){ profile__symbol_name(browser__profile(browser), symbol), callees };
+		(struct neighbours){ profile__symbol_name(browser__profile(browser), symbol),
+				     callees };
 	view->hierarchy = view->children = false;
 	view->order = (struct sort_order){ 0 };
 	if (!browser__failed(browser, sort_order__add(&view->order, "dso,symbol")))
@@ -284,6 +287,6 @@ void outlook__open_annotation(const struct outlook *outlook, struct browser *bro
 	if (!kept->filter.neighbours.callees)
 		kept->filter.neighbours.symbol = NULL;
 	if (is_function(browser, symbol))
-		browser__failed(browser, annotate_screen__open(browser, kept, outlook->event, symbol,
-							       outlook->setup->finder));
+		browser__failed(browser, annotate_screen__open(browser, kept, outlook->event,
+							       symbol, outlook->setup->finder));
 }

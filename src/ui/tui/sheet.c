@@ -14,8 +14,9 @@ u64 path__to_symbol(u64 parent, const struct profile *profile, symbol_id id)
 {
 	const struct symbol *symbol = &profile->symbols.at[id];
 
-	return path__to_text(path__to_text(parent + symbol->start, profile__text(profile, symbol->path)),
-			     profile__text(profile, symbol->name));
+	return path__to_text(
+		path__to_text(parent + symbol->start, profile__text(profile, symbol->path)),
+		profile__text(profile, symbol->name));
 }
 
 /* An entry comes after its parent. */
@@ -129,7 +130,8 @@ static bool is_under(const struct hist *hist, entry_id id, entry_id ancestor)
 typedef u32 classify_fn(const struct hist *hist, const struct member *member);
 
 /* The heaviest of `classes`, by an entry's own samples if it has any. */
-static u32 heaviest_class(const struct hist *hist, entry_id id, size_t classes, classify_fn *classify)
+static u32 heaviest_class(const struct hist *hist, entry_id id, size_t classes,
+			  classify_fn *classify)
 {
 	OWNED(free) u64 *weights = alloc__zeroed(classes, sizeof(*weights));
 	bool own_only = hist->entries.at[id].self.samples && !hist->view->filter.neighbours.symbol;

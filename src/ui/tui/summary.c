@@ -15,7 +15,8 @@ void summary__put_totals(const struct hist *hist, struct line *line)
 		     filter__counts_branches(&hist->view->filter, event) ? "Branches" : "Samples",
 		     hist->whole.samples, profile__text(profile, event->name));
 	if (profile->events.len > 1)
-		line__format(line, STYLE_PLAIN, " (%u/%zu, Tab)", hist->event + 1, profile->events.len);
+		line__format(line, STYLE_PLAIN, " (%u/%zu, Tab)", hist->event + 1,
+			     profile->events.len);
 	line__format(line, STYLE_PLAIN, ", event count: %" PRIu64, hist->whole.period);
 }
 
@@ -26,7 +27,8 @@ void summary__put_ledger(const struct hist *hist, struct line *line)
 
 	line__format(line, STYLE_PLAIN, "Ledger: %" PRIu64 " recorded", recorded);
 	if (hist->profile->duration)
-		line__format(line, STYLE_PLAIN, " in %.2f s", (double)hist->profile->duration / SECOND);
+		line__format(line, STYLE_PLAIN, " in %.2f s",
+			     (double)hist->profile->duration / SECOND);
 	line__text(line, STYLE_PLAIN, ", ");
 	line__format(line, lost ? STYLE_WARNING : STYLE_PLAIN, "%" PRIu64 " lost", lost);
 	if (recorded && !ledger->counts[LEDGER_UNCHECKED])
@@ -53,7 +55,8 @@ static void put_numbers(struct line *line, const char *name, const u32_vec *numb
 {
 	put_filter(line, numbers->len, name);
 	vec__for_each(each, numbers)
-		line__format(line, STYLE_ACCENT, "%c%d", each == numbers->at ? ' ' : ',', (int)*each);
+		line__format(line, STYLE_ACCENT, "%c%d", each == numbers->at ? ' ' : ',',
+			     (int)*each);
 }
 
 static void put_times(struct line *line, const time_range_vec *times)
@@ -97,7 +100,8 @@ void summary__put_filters(const struct hist *hist, const char *search, struct li
 
 	u64 shown = hist->entries.at[ENTRY_ROOT].total.period;
 	if (line->used && shown < hist->whole.period)
-		line__format(line, STYLE_PLAIN, " (%.2f%% of all)", percent(shown, hist->whole.period));
+		line__format(line, STYLE_PLAIN, " (%.2f%% of all)",
+			     percent(shown, hist->whole.period));
 }
 
 void summary__put_warning(const struct profile *profile, struct line *line)
@@ -169,7 +173,8 @@ static void print_profile(FILE *out, const struct profile *profile, const struct
 	stats__print_cuts(out, profile);
 	fputs(profile->facts.len ? "\nProfile\n" : "", out);
 	vec__for_each(fact, &profile->facts)
-		print_fact(out, profile__text(profile, fact->name), profile__text(profile, fact->value));
+		print_fact(out, profile__text(profile, fact->name),
+			   profile__text(profile, fact->value));
 }
 
 void summary__open_details(struct screen *screen, const struct hist *hist, entry_id id,

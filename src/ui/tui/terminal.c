@@ -61,7 +61,7 @@ static const struct named_key {
 	{ PRESS_F1, KEY_F(1), "F1" },
 	{ PRESS_ENTER, KEY_ENTER, "Enter" },
 	{ PRESS_RESIZE, KEY_RESIZE, "" },
-{ PRESS_TAB, 0, "Tab" },
+	{ PRESS_TAB, 0, "Tab" },
 	{ PRESS_ESCAPE, 0, "Esc" },
 	{ ' ', 0, "Space" },
 	{ PRESS_WHEEL_UP, 0, "Wheel up" },
@@ -150,6 +150,8 @@ struct error *terminal__open(struct terminal **result)
 
 void terminal__close(struct terminal *terminal)
 {
+	if (!terminal)
+		return;
 	restore();
 	replace_handlers(restore_and_die, SIG_DFL);
 	if (terminal->screen)

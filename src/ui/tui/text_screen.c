@@ -105,8 +105,8 @@ void text_screen__open_help(struct screen *screen)
 
 	print_actions(out, screen->type->name, screen->type->actions, &taken);
 	if (browser__live(screen->browser))
-print_actions(out, "\nLive", live_actions, &taken);
-print_actions(out, "\nEverywhere", common_actions, &taken);
+		print_actions(out, "\nLive", live_actions, &taken);
+	print_actions(out, "\nEverywhere", common_actions, &taken);
 	fclose(out);
 	text_screen__open(screen->browser, "Help", text);
 }

@@ -77,5 +77,5 @@ void browser__work(struct browser *browser, const char *doing, void (*work)(void
 void browser__work_beside(struct browser *browser, const char *doing, void (*work)(void *context),
 			  void *context)
 {
-	job__do(&(struct job){ doing, work, context, true }, browser);
+	job__do(&(struct job){ doing, work, context, browser__depth(browser) }, browser);
 }
