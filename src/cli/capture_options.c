@@ -118,7 +118,7 @@ const struct option_spec capture_options[] = {
 	{ 'g', NULL, NULL, IN_RECORD, option__ignore, ALL_FIELDS, NULL },
 	{ 0, "call-graph", "METHOD", IN_RECORD, check_method, ALL_FIELDS, NULL },
 	{ 'm', "mmap-pages", "PAGES", IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },
-	{ 'z', "compression-level", "[LEVEL]", IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },
+	{ 'z', "compression-level", "[LEVEL]", IN_CAPTURE & ~IN_TOP, option__ignore, ALL_FIELDS, NULL },
 	{ 'N', "no-buildid-cache", NULL, IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },
 	{ 'B', "no-buildid", NULL, IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },
 	{ 0, "no-bpf-event", NULL, IN_CAPTURE, option__ignore, ALL_FIELDS, NULL },

@@ -33,6 +33,8 @@ struct error *load__profile(struct settings *settings, path_vec *paths, struct p
 				"cannot read %s: it ends before its first drain; record again",
 				*path);
 		warn_of_damage(*path, &damage);
+		if (damage.bytes || damage.chunks || damage.unfinished)
+			profile__add_fact(profile, "damaged or cut short", *path);
 	}
 	vec__for_each(event, &profile->events)
 		warn_of_losses(&event->ledger);

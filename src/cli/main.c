@@ -60,6 +60,8 @@ static struct error *run(const struct subcommand *command, int argc, char **argv
 	int rest;
 
 	settings__init(&settings);
+	if (command->options == IN_TOP)
+		settings.words.usual_keys = TOP_USUAL_KEYS;
 	array__for_each(name, reserved) {
 		if (command == subcommands && argc > 1 && !strcmp(argv[1], *name))
 			return error__usage("there is no command '%s'; to profile that program, "

@@ -64,7 +64,7 @@ static const char *usual_keys(const struct settings *settings, enum sample_field
 {
 	return fields & SAMPLE_BRANCHES && !settings->view.filter.no_branches
 		       ? SORT_DEFAULT_OF_BRANCHES
-		       : SORT_DEFAULT;
+		       : settings->words.usual_keys ?: SORT_DEFAULT;
 }
 
 struct error *settings__fit(struct settings *settings, const struct profile *profile)

@@ -12,6 +12,8 @@
 
 /* What the options said of the view, where the outcome depends on several of them. */
 struct view_words {
+	/* The keys that --sort replaces or adds to, where they are not SORT_DEFAULT. */
+	const char *usual_keys;
 	const char *sort, *parent, *event;
 	bool order_given, limit_given, inverted;
 };

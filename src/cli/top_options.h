@@ -2,6 +2,8 @@
 
 #include "base/base.h"
 
+#define TOP_USUAL_KEYS "dso,symbol"
+
 struct top_options {
 	bool zero;
 	/* How many rows a table has in text; zero for the usual number. */
