@@ -177,6 +177,7 @@ void browser__draw(struct browser *browser, struct line *bottom)
 	CLEANUP(line__free) struct line line = { 0 };
 
 	screen->width = size.column;
+	screen->height = size.row;
 	if (browser->message)
 		line__text(&line, browser->message_is_error ? STYLE_WARNING : STYLE_BOLD,
 			   browser->message);

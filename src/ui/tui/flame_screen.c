@@ -149,7 +149,7 @@ static void make_line(struct screen *screen, size_t depth, struct line *line)
 		if (box != selected)
 			style = flame__style(flame, box);
 		line__pad_to(line, STYLE_PLAIN, from);
-		line__text(line, style, "[");
+		line__text(line, style, to - from > 1 ? "[" : "|");
 		if (to - from >= MIN_NAMED_WIDTH)
 			line__field(line, style, box->name, to - from - 2);
 		line__pad_to(line, style, to - 1);

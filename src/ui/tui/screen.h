@@ -16,8 +16,8 @@ struct screen {
 	const struct screen_type *type;
 	struct browser *browser;
 	struct list list;
-	/* The terminal's columns, as of the drawing that is under way. */
-	size_t width;
+	/* The terminal's size, as of the drawing that is under way. */
+	size_t width, height;
 	/* What was last searched for, or NULL. The browser frees it. */
 	char *search;
 	/* A key has been pressed on it. */

@@ -188,5 +188,5 @@ void summary__open_details(struct screen *screen, const struct hist *hist, entry
 	print_selection(out, hist, id, symbol);
 	print_profile(out, hist->profile, &hist->profile->events.at[hist->event]);
 	fclose(out);
-	text_screen__open(screen->browser, "Details", text);
+	text_screen__open(screen, "Details", text);
 }

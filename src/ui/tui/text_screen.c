@@ -1,9 +1,12 @@
 #include "ui/tui/text_screen.h"
 
+#include <wchar.h>
+
 #include "ui/tui/live.h"
 #include "ui/tui/terminal.h"
 
 #define KEYS_WIDTH 17
+#define MIN_WIDTH 20
 
 struct text_screen {
 	struct screen screen;
@@ -16,8 +19,8 @@ static bool make_head(struct screen *screen, size_t index, struct line *line)
 	const struct list *list = &screen->list;
 
 	line__text(line, STYLE_PLAIN, SCREEN_AS(struct text_screen, screen)->title);
-	if (list->height && list->top + list->height < list->len)
-		line__text(line, STYLE_PLAIN, " (more below)");
+	if (list->len + 2 > screen->height)
+		line__text(line, STYLE_PLAIN, " (PgDn and End show more)");
 	return index == 0;
 }
 
@@ -60,19 +63,38 @@ static const struct screen_type text_type = {
 	.free = free_screen,
 };
 
-void text_screen__open(struct browser *browser, const char *title, const char *text)
+/* The bytes of the start of a line that fit in `width` columns; a character at least. */
+static size_t fitting_bytes(const char *text, size_t width)
+{
+	size_t length = 0, used = 0;
+	wchar_t character;
+
+	for (int bytes; (bytes = mbtowc(&character, text + length, MB_CUR_MAX)) > 0;
+	     length += bytes) {
+		used += MAX(wcwidth(character), 0);
+		if (character == '\n' || (length && used > width))
+			break;
+	}
+	return length;
+}
+
+void text_screen__open(struct screen *over, const char *title, const char *any_text)
 {
 	struct text_screen *screen =
 		NEW(struct text_screen, .screen.type = &text_type, .title = alloc__string(title));
+	OWNED(free) char *valid = text__valid(any_text);
+	const char *indent = "";
 
-	while (*text) {
-		size_t length = strcspn(text, "\n");
+	for (const char *text = valid; *text;) {
+		size_t length = fitting_bytes(text, MAX(over->width, MIN_WIDTH) - strlen(indent));
 
-		vec__push(&screen->lines, alloc__prefix(text, length));
-		text += length + (text[length] != '\0');
+		vec__push(&screen->lines, alloc__format("%s%.*s", indent, (int)length, text));
+		text += length;
+		indent = *text == '\n' ? "" : "    ";
+		text += *text == '\n';
 	}
 	screen->screen.list.len = screen->lines.len;
-	browser__push(browser, &screen->screen);
+	browser__push(over->browser, &screen->screen);
 }
 
 /* Leaves out the keys that are `taken`, and adds the others to those. */
@@ -108,5 +130,5 @@ void text_screen__open_help(struct screen *screen)
 		print_actions(out, "\nLive", live_actions, &taken);
 	print_actions(out, "\nEverywhere", common_actions, &taken);
 	fclose(out);
-	text_screen__open(screen->browser, "Help", text);
+	text_screen__open(screen, "Help", text);
 }
