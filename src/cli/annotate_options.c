@@ -2,6 +2,8 @@
 #include "cli/options.h"
 
 #define MAX_STRIP 4096
+/* The commands that can show code, in the browser at least. */
+#define IN_CODE (IN_ANNOTATE | IN_REPORT | IN_TOP)
 #define ANNOTATOR(name) FIELD(annotate.annotator.name)
 #define STYLE(name) FIELD(annotate.layout.style.name)
 
@@ -72,7 +74,7 @@ const struct option_spec annotate_options[] = {
 	  "the function: a name, or DSO+0xSTART (the hottest)" },
 	{ 0, "skip-missing", NULL, IN_ANNOTATE, option__flag, FIELD(annotate.skip_missing),
 	  "take the hottest function whose code can be read" },
-	{ 'M', "disassembler-style", "att|intel", IN_ANNOTATE, set_syntax, ANNOTATOR(listing.syntax),
+	{ 'M', "disassembler-style", "att|intel", IN_CODE, set_syntax, ANNOTATOR(listing.syntax),
 	  "the syntax of instructions (att)" },
 	{ 0, "source", NULL, IN_ANNOTATE, option__unflag, STYLE(no_source),
 	  "show source among the instructions (default)" },
@@ -93,13 +95,13 @@ const struct option_spec annotate_options[] = {
 	  "list the hottest lines down to this share" },
 	{ 'P', "full-paths", NULL, IN_ANNOTATE, option__flag, STYLE(full_paths),
 	  "show whole paths of source files" },
-	{ 0, "prefix", "DIR", IN_ANNOTATE, option__text, ANNOTATOR(listing.sources.prefix),
+	{ 0, "prefix", "DIR", IN_CODE, option__text, ANNOTATOR(listing.sources.prefix),
 	  "look for source files under DIR" },
-	{ 0, "prefix-strip", "N", IN_ANNOTATE, set_strip, ANNOTATOR(listing.sources.strip),
+	{ 0, "prefix-strip", "N", IN_CODE, set_strip, ANNOTATOR(listing.sources.strip),
 	  "first drop N folders from their paths" },
-	{ 'k', "vmlinux", "FILE", IN_ANNOTATE, option__text, ANNOTATOR(kernel.vmlinux),
+	{ 'k', "vmlinux", "FILE", IN_CODE, option__text, ANNOTATOR(kernel.vmlinux),
 	  "the kernel's image" },
-	{ 0, "ignore-vmlinux", NULL, IN_ANNOTATE, option__flag, ANNOTATOR(kernel.ignore_vmlinux),
+	{ 0, "ignore-vmlinux", NULL, IN_CODE, option__flag, ANNOTATOR(kernel.ignore_vmlinux),
 	  "read the kernel from /proc/kcore" },
 	{ 0, "stdio-color", "[WHEN]", IN_ANNOTATE, set_colour, FIELD(annotate.colour),
 	  "colour text always, never or auto" },

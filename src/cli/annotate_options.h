@@ -12,7 +12,7 @@ enum colour_choice {
 struct annotate_options {
 	const char *symbol;
 	bool skip_missing;
-	/* It has no finder and no servers yet. */
+	/* It has no servers, and its finder comes when the settings are settled. */
 	struct annotator annotator;
 	struct annotation_layout layout;
 	enum colour_choice colour;

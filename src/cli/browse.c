@@ -60,7 +60,7 @@ static void *show_progress(void *context)
 	return NULL;
 }
 
-struct error *browse__load(struct settings *settings, struct profile **profile)
+struct error *browse__load_as_wished(struct settings *settings, struct profile **profile)
 {
 	struct progress progress = { 0 };
 	pthread_t thread;
@@ -69,7 +69,6 @@ struct error *browse__load(struct settings *settings, struct profile **profile)
 	errno = pthread_create(&thread, NULL, show_progress, &progress);
 	if (errno)
 		return error__new("cannot start a thread: %m");
-	settings->input.wishes = view__all_wishes(&settings->view);
 	settings->input.progress = note_progress;
 	settings->input.context = &progress;
 
@@ -79,6 +78,12 @@ struct error *browse__load(struct settings *settings, struct profile **profile)
 	sem_post(&progress.over);
 	pthread_join(thread, NULL);
 	return error;
+}
+
+struct error *browse__load(struct settings *settings, struct profile **profile)
+{
+	settings->input.wishes = view__all_wishes(&settings->view);
+	return browse__load_as_wished(settings, profile);
 }
 
 struct sorter {
@@ -124,7 +129,7 @@ static struct error *sort(void *context, const struct profile *profile, const ch
 struct error *browse__rows(const struct settings *settings, struct browser *browser)
 {
 	struct sorter sorter = { settings };
-	const struct rows_setup setup = { settings->table.columns, settings->input.finder,
+	const struct rows_setup setup = { settings->table.columns, &settings->annotate.annotator,
 					  settings->words.order_given || settings->words.inverted,
 					  sort, &sorter };
 	struct outlook outlook = { &setup, settings->view };

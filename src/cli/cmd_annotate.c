@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "cli/browse.h"
 #include "cli/commands.h"
 #include "cli/downloads.h"
 #include "cli/load.h"
@@ -80,8 +81,8 @@ static struct error *skip_missing(const struct annotator *annotator, const struc
 	return error;
 }
 
-static struct error *annotate(const struct settings *settings, struct selection selection,
-			      struct annotation **annotation)
+static struct error *annotate(const struct settings *settings, struct profile *profile,
+			      struct selection selection, struct annotation **annotation)
 {
 	const char *name = settings->annotate.symbol;
 	struct annotator annotator = settings->annotate.annotator;
@@ -91,8 +92,16 @@ static struct error *annotate(const struct settings *settings, struct selection 
 	leaves__init(&leaves, selection);
 
 	struct error *error = candidates__pick(&leaves, name, &symbol);
+	/* A perf.data is read without its inlined functions, which take time. It may be one. */
+	if (error && name) {
+		error__free(error);
+		leaves__free(&leaves);
+		annotator__add_inlines(&annotator, profile);
+		leaves__init(&leaves, selection);
+		error = candidates__pick(&leaves, name, &symbol);
+	}
 	if (error) {
-		warn_of_missing_names(selection.profile);
+		warn_of_missing_names(profile);
 		return error;
 	}
 
@@ -114,14 +123,18 @@ struct error *cmd_annotate(struct settings *settings, int *status __unused_arg)
 	OWNED(annotation__free) struct annotation *annotation = NULL;
 	struct selection selection = { .view = &settings->view };
 	event_id end;
+	bool browse;
 
 	TRY(settle_symbol(settings));
-	settings->annotate.annotator.finder = settings->input.finder;
-	TRY(load__profile(settings, &settings->inputs, &profile));
+	TRY(browse__decide(settings, true, &browse));
+	settings->view.filter.no_branches = true;
+	settings->input.wishes = view__wishes(&settings->view);
+	TRY(browse ? browse__load_as_wished(settings, &profile)
+		   : load__profile(settings, &settings->inputs, &profile));
 	TRY(show__pick_events(settings, profile, &selection.event, &end));
 	selection.profile = profile;
-	TRY(annotate(settings, selection, &annotation));
-	if (settings->json || settings->stdio || (!settings->tui && !browser__is_possible()))
+	TRY(annotate(settings, profile, selection, &annotation));
+	if (!browse)
 		return print(settings, annotation);
 
 	OWNED(browser__free) struct browser *browser = browser__new(profile);

@@ -116,5 +116,7 @@ struct error *settings__settle(struct settings *settings)
 		settings->capture.schedule.interval =
 			wishes->time_step ? CLAMP(view->time_quantum, MIN_INTERVAL, SECOND)
 					  : SECOND;
-	return finder__new(settings->symfs, &settings->input.finder);
+	TRY(finder__new(settings->symfs, &settings->input.finder));
+	settings->annotate.annotator.finder = settings->input.finder;
+	return NULL;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "elf/debug_file.h"
+#include "formats/enrich.h"
 #include "profile/candidates.h"
 #include "symbols/debug_info.h"
 #include "symbols/kallsyms.h"
@@ -19,6 +20,23 @@ struct build {
 };
 
 typedef TABLE(struct build) build_table;
+
+void annotator__add_inlines(const struct annotator *annotator, struct profile *profile)
+{
+	CLEANUP(vec__free) object_vec objects = { 0 };
+
+	vec__for_each(binary, &profile->binaries) {
+		struct wanted_binary wanted = { profile__text(profile, binary->path),
+						profile__text(profile, binary->build_id),
+						binary->stamp };
+
+		vec__push(&objects,
+			  binary->has_dwarf ? finder__open(annotator->finder, &wanted) : NULL);
+	}
+	profile__enrich(profile, &objects, (struct enrichment){ .inlines = true });
+	vec__for_each(object, &objects)
+		object__put(*object);
+}
 
 static int compare_builds(const void *left, const void *right, void *context __unused_arg)
 {
@@ -185,21 +203,35 @@ struct error *annotator__open(const struct annotator *annotator, const struct le
 			   profile__text(profile, profile->symbols.at[symbol].path));
 }
 
-/* The function that a stub with this name leads to, if that is plain; else SYMBOL_UNKNOWN. */
-static symbol_id behind_stub(const struct leaves *leaves, const char *name)
+static bool is_exported(const struct listing *listing)
+{
+	CLEANUP(vec__free) function_vec exports = { 0 };
+
+	functions__add_symbols(&exports, listing->object->image, SHT_DYNSYM);
+	vec__for_each(function, &exports) {
+		if (function->start == listing->start)
+			return true;
+	}
+	return false;
+}
+
+/* The function that a stub with this name leads to, if that is plain; else NULL. */
+static struct annotation *behind_stub(const struct annotator *annotator,
+				      const struct leaves *leaves, const char *name)
 {
 	size_t length = strlen(name) - strlen(STUB_SUFFIX);
+	OWNED(annotation__free) struct annotation *annotation = NULL;
 	symbol_id symbol = SYMBOL_UNKNOWN;
 
 	if (strlen(name) <= strlen(STUB_SUFFIX) || strcmp(name + length, STUB_SUFFIX))
-		return SYMBOL_UNKNOWN;
+		return NULL;
 
 	OWNED(free) char *target = alloc__prefix(name, length);
 	error__free(candidates__pick(leaves, target, &symbol));
-	return profile__in_kernel(leaves->profile, symbol) ||
-			       strcmp(profile__symbol_name(leaves->profile, symbol), target)
-		       ? SYMBOL_UNKNOWN
-		       : symbol;
+	if (!profile__in_kernel(leaves->profile, symbol) &&
+	    !strcmp(profile__symbol_name(leaves->profile, symbol), target))
+		error__free(annotator__open(annotator, leaves, symbol, &annotation));
+	return annotation && is_exported(annotation->listing) ? TAKE(annotation) : NULL;
 }
 
 /* The profile may know it by an alias, or in a module. */
@@ -233,9 +265,8 @@ struct error *annotator__follow(const struct annotator *annotator, const struct 
 	char *name =
 		function.name
 			?: alloc__format("%s+0x%" PRIx64, basename(subject.path), function.address);
-	symbol_id real = behind_stub(leaves, name);
-	if (real != SYMBOL_UNKNOWN) {
-		TRY(annotator__open(annotator, leaves, real, result));
+	*result = behind_stub(annotator, leaves, name);
+	if (*result) {
 		*address = (*result)->listing->start;
 		return NULL;
 	}

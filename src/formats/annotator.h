@@ -11,6 +11,9 @@ struct annotator {
 	struct listing_options listing;
 };
 
+/* Adds the functions that are inlined at its frames, from the binaries that are still there. */
+void annotator__add_inlines(const struct annotator *annotator, struct profile *profile);
+
 /* Of several builds that have the function, this takes the hottest that is still there. */
 __must_check struct error *annotator__open(const struct annotator *annotator,
 					   const struct leaves *leaves, symbol_id symbol,
@@ -18,7 +21,7 @@ __must_check struct error *annotator__open(const struct annotator *annotator,
 
 /*
  * Annotates where the code of `from` leads at `*address`, and gives the address there. A PLT stub
- * stands for its function, if only one of that name has samples.
+ * stands for its function, if only one of that name has samples and that is exported.
  */
 __must_check struct error *annotator__follow(const struct annotator *annotator,
 					     const struct leaves *leaves,

@@ -202,9 +202,10 @@ void annotation__warnings(const struct annotation *annotation, string_vec *warni
 {
 	vec__for_each(file, &annotation->listing->files) {
 		if (file->newer)
-			vec__push(warnings, alloc__format("%s is newer than the binary, so its "
-							  "lines may be the wrong ones",
-							  file->path));
+			vec__push(warnings,
+				  alloc__format(
+					  "%s is newer than the binary, so its lines may be wrong",
+					  basename(file->path)));
 	}
 	if (annotation->strays)
 		vec__push(warnings,

@@ -139,6 +139,8 @@ assert_same_words() {
 		grep -qv ' 0$' theirs
 		diff theirs <(jq -r '.instructions[] | "\(.address) \(.samples)"' annotation.json)
 	done
+	annotate -i perf.data stir
+	assert_annotation '.symbol == "sums"'
 }
 
 @test "AVX-512 and i386, in both syntaxes" {
@@ -260,7 +262,7 @@ assert_same_words() {
 	record_copy
 	touch -d tomorrow annotated.c
 	assert_status 0 bpfprof annotate
-	assert_said "warning: $PWD/annotated.c is newer than the binary"
+	assert_said "warning: annotated.c is newer than the binary"
 	assert_said '^# Warning: .*annotated.c is newer' stdout
 	annotate
 	assert_annotation '.files[0].newer'

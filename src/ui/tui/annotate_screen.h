@@ -19,8 +19,8 @@ void annotate_screen__push(struct browser *browser, const struct annotate_setup 
 
 /*
  * Pushes the screen for `symbol` of browser__profile, with the samples of `event` that `view` lets
- * through. The view and the finder outlive the screen, unchanged.
+ * through. The view outlives the screen, unchanged.
  */
 __must_check struct error *annotate_screen__open(struct browser *browser, const struct view *view,
 						 event_id event, symbol_id symbol,
-						 struct finder *finder);
+						 const struct annotator *annotator);

@@ -8,6 +8,8 @@ static size_t stepped(size_t index, s64 step, size_t last)
 
 static size_t list__last_top(const struct list *list)
 {
+	if (list->overhang && list->len > list->height)
+		return list->len - 1 - list->height / 2;
 	return list->len - MIN(list->len, list->height);
 }
 

@@ -9,6 +9,8 @@ struct list {
 	/* The first line and the first column in sight, and how many lines are. */
 	size_t top, left, height;
 	bool to_centre;
+	/* A list that does not fit may end mid-screen, so that any line can be centred. */
+	bool overhang;
 };
 
 /* Selects a line, and has it drawn in the middle. */

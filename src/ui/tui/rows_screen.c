@@ -288,5 +288,5 @@ void outlook__open_annotation(const struct outlook *outlook, struct browser *bro
 		kept->filter.neighbours.symbol = NULL;
 	if (is_function(browser, symbol))
 		browser__failed(browser, annotate_screen__open(browser, kept, outlook->event,
-							       symbol, outlook->setup->finder));
+							       symbol, outlook->setup->annotator));
 }

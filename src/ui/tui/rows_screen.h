@@ -4,12 +4,12 @@
 #include "ui/columns.h"
 #include "ui/tui/browser.h"
 
-struct finder;
+struct annotator;
 
 /* What stays the same for all screens. It must outlive them. */
 struct rows_setup {
 	struct column_choice columns;
-	struct finder *finder;
+	const struct annotator *annotator;
 	/* The user has chosen the order of chains, so it does not follow the view. */
 	bool chain_order_fixed;
 	/* Gives the view these keys, as --sort takes them, if the profile has what they need. */
