@@ -8,6 +8,7 @@
 #include "cli/load.h"
 #include "cli/show.h"
 #include "cli/warnings.h"
+#include "profile/digest.h"
 #include "ui/tui/rows_screen.h"
 #include "ui/tui/terminal.h"
 
@@ -124,9 +125,15 @@ static struct error *sort(void *context, const struct profile *profile, const ch
 struct error *browse__rows(const struct settings *settings, struct browser *browser)
 {
 	struct sorter sorter = { settings };
-	const struct rows_setup setup = { settings->table.columns, settings->input.finder,
+	OWNED(digest__free)
+	struct digest *digest =
+		browser__live(browser) ? NULL : digest__new(browser__profile(browser));
+	const struct rows_setup setup = { settings->table.columns,
+					  settings->input.finder,
+					  digest,
 					  settings->words.order_given || settings->words.inverted,
-					  sort, &sorter };
+					  sort,
+					  &sorter };
 	struct outlook outlook = { &setup, settings->view };
 	event_id end;
 

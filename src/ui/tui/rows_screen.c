@@ -50,8 +50,8 @@ static void remake__run(void *context)
 	struct outlook outlook = rows__outlook(remake->rows);
 
 	if (!remake->sheet)
-		remake->sheet = sheet__new(remake->profile, &outlook.view, outlook.event,
-					   outlook.setup->columns);
+		remake->sheet = sheet__new(remake->profile, outlook.setup->digest, &outlook.view,
+					   outlook.event, outlook.setup->columns);
 	remake->outline =
 		outline__make(remake->sheet, &remake->rows->folds, remake->rows->screen.search);
 }

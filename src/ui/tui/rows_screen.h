@@ -4,12 +4,15 @@
 #include "ui/columns.h"
 #include "ui/tui/browser.h"
 
+struct digest;
 struct finder;
 
 /* What stays the same for all screens. It must outlive them. */
 struct rows_setup {
 	struct column_choice columns;
 	struct finder *finder;
+	/* Of a profile that does not change; or NULL. */
+	const struct digest *digest;
 	/* The user has chosen the order of chains, so it does not follow the view. */
 	bool chain_order_fixed;
 	/* Gives the view these keys, as --sort takes them, if the profile has what they need. */

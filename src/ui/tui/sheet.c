@@ -53,12 +53,13 @@ static void sheet__fill(const void *context, size_t line, size_t column, struct 
 	column__fill(&sheet->columns.at[column], sheet->hist, sheet->hist->lines.at[line], cell);
 }
 
-struct sheet *sheet__new(const struct profile *profile, const struct view *view, event_id event,
-			 struct column_choice columns)
+struct sheet *sheet__new(const struct profile *profile, const struct digest *digest,
+			 const struct view *view, event_id event, struct column_choice columns)
 {
-	struct sheet *sheet = NEW(struct sheet, .view = *view);
+	struct sheet *sheet =
+		NEW(struct sheet, .view = *view, .digest = digest__serves(view) ? digest : NULL);
 
-	sheet->hist = hist__new(profile, &sheet->view, event);
+	sheet->hist = hist__new(sheet->digest ? &digest->profile : profile, &sheet->view, event);
 	sheet__find_paths(sheet);
 	for (stack_id id = STACK_NONE + 1; id < profile->stacks.len && !sheet->has_chains; id++)
 		sheet->has_chains = profile->stacks.at[id].parent != STACK_NONE;
@@ -113,10 +114,20 @@ chain_node_vec sheet__chains(struct sheet *sheet, entry_id leaf)
 		view.chain_limit = share * LIGHT_ROW_PART;
 	hist.view = &view;
 
+	/* The merge looks at no other entry. */
+	struct entry entry = hist.entries.at[leaf];
+	hist.entries.at = &entry;
+	if (sheet->digest) {
+		entry = digest__expand(sheet->digest, &entry);
+		hist.profile = sheet->digest->source;
+	}
+
 	CLEANUP(chains__free) struct chains chains;
 	chains__init(&chains, &hist);
-	chains__merge(&chains, leaf);
+	chains__merge(&chains, ENTRY_ROOT);
 	vec__append(&merged->nodes, chains.nodes.at, chains.nodes.len);
+	if (sheet->digest)
+		vec__free(&entry.members);
 	return merged->nodes;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/chains.h"
+#include "profile/digest.h"
 #include "ui/text/grid.h"
 
 typedef VEC(struct chain_node) chain_node_vec;
@@ -15,6 +16,8 @@ struct sheet {
 	/* A shallow copy: what its filter points to must outlive the sheet. */
 	struct view view;
 	struct hist *hist;
+	/* What the histogram is of, or NULL if that is the profile itself. */
+	const struct digest *digest;
 	/*
 	 * By entry: a hash of its keys and those of its ancestors. Unlike an id, such a path means
 	 * the same in the next profile, and in another view with the same keys.
@@ -28,8 +31,9 @@ struct sheet {
 	TABLE(struct merged_chains) merged;
 };
 
-struct sheet *sheet__new(const struct profile *profile, const struct view *view, event_id event,
-			 struct column_choice columns);
+/* `digest` is that of the profile, or NULL. */
+struct sheet *sheet__new(const struct profile *profile, const struct digest *digest,
+			 const struct view *view, event_id event, struct column_choice columns);
 void sheet__free(struct sheet *sheet);
 /* Fits the columns to a screen. */
 void sheet__lay_out(struct sheet *sheet, size_t width);

@@ -7,7 +7,7 @@
 #include "ui/tui/terminal.h"
 
 /* Work is shown after so long; then keys are looked for at this pace. */
-#define NOTICE (25 * MILLISECOND)
+#define NOTICE (20 * MILLISECOND)
 #define TICK (10 * MILLISECOND)
 
 struct job {
