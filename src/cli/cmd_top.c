@@ -140,8 +140,8 @@ struct error *cmd_top(struct settings *settings, int *status)
 
 	TRY(browse__decide(settings, true, &browsing));
 	options.timed = settings->stats;
-	TRY(browsing && options.command ? open_off_terminal(&options, &capture)
-					: capture__open(&options, &capture));
+	TRY(browsing && options.command && !options.verbose ? open_off_terminal(&options, &capture)
+							    : capture__open(&options, &capture));
 	/* The command has been forked, and keeps its own. It must be ended when our reader goes. */
 	signal(SIGPIPE, SIG_IGN);
 	TRY(show(settings, capture, browsing));

@@ -233,21 +233,21 @@ static void browser__press(struct browser *browser, int key)
 	const struct action *action = browser__action(browser, key);
 
 	free(TAKE(browser->message));
-	screen->touched = true;
+	screen->touched |= screen->list.len;
 	if (action)
 		action->run(screen);
 	else
 		browser__say(browser, "That key does nothing here; ? lists those that do");
 }
 
-/* PRESS_HANGUP from when it is time to quit. */
+/* PRESS_QUIT from when it is time to quit. */
 static int browser__poll_key(struct browser *browser)
 {
-	int key = browser->quitting ? PRESS_HANGUP : terminal__read(browser->terminal);
+	int key = browser->quitting ? PRESS_QUIT : terminal__read(browser->terminal);
 
 	if (browser->live.feed && !live__listen(&browser->live))
-		key = PRESS_HANGUP;
-	browser->quitting = key == PRESS_HANGUP;
+		key = PRESS_QUIT;
+	browser->quitting = key == PRESS_QUIT;
 	return key;
 }
 

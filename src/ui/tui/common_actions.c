@@ -216,6 +216,6 @@ const struct action common_actions[] = {
 	{ { '?', 'h', PRESS_F1 }, text_screen__open_help, "this help" },
 	{ { PRESS_ESCAPE }, back, "go back" },
 	{ { 'q' }, close_screen, "close this screen; on the first, quit" },
-	{ { 'Q' }, quit, "quit" },
+	{ { 'Q', CONTROL('C') }, quit, "quit" },
 	{ { 0 } },
 };

@@ -79,12 +79,12 @@ static void draw_prompt(struct browser *browser, const char *label, const struct
 char *browser__prompt(struct browser *browser, const char *label, const char *initial)
 {
 	struct input input = { 0 };
-	int key = browser__terminal(browser) ? PRESS_NONE : PRESS_HANGUP;
+	int key = browser__terminal(browser) ? PRESS_NONE : PRESS_QUIT;
 	wchar_t character;
 
 	for (int bytes; (bytes = mbtowc(&character, initial, MB_CUR_MAX)) > 0; initial += bytes)
 		input__insert(&input, character);
-	while (key != PRESS_ENTER && key != PRESS_ESCAPE && key != PRESS_HANGUP) {
+	while (key != PRESS_ENTER && key != PRESS_ESCAPE && key != PRESS_QUIT) {
 		input__edit(&input, key);
 		draw_prompt(browser, label, &input);
 		key = browser__read_key(browser);
@@ -149,7 +149,7 @@ int browser__menu(struct browser *browser, const string_vec *items)
 		int key = browser__read_key(browser);
 		if (key == PRESS_ENTER || key == PRESS_RIGHT)
 			return list.selected;
-		if (key == PRESS_ESCAPE || key == PRESS_LEFT || key == 'q' || key == PRESS_HANGUP)
+		if (key == PRESS_ESCAPE || key == PRESS_LEFT || key == 'q' || key == PRESS_QUIT)
 			return -1;
 		if (key == PRESS_UP || key == 'k' || key == PRESS_WHEEL_UP)
 			list__move(&list, -1);

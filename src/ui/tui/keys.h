@@ -23,8 +23,8 @@ enum {
 	PRESS_F1,
 	PRESS_WHEEL_UP,
 	PRESS_WHEEL_DOWN,
-	/* The terminal has gone, or a signal has asked us to quit. */
-	PRESS_HANGUP,
+	/* It is time to quit: Ctrl-C, a signal, or the terminal has gone. */
+	PRESS_QUIT,
 	/* No key: the size has changed. */
 	PRESS_RESIZE,
 };

@@ -130,7 +130,9 @@ static void toggle_fold(struct rows *rows, bool deep)
 {
 	const struct item *item = rows__selection(rows);
 
-	if (item && !item->foldable)
+	if (!item)
+		return;
+	if (!item->foldable)
 		item = item->parent == NO_ITEM ? NULL : &rows->outline.items.at[item->parent];
 	if (!item) {
 		browser__say(rows->screen.browser, "There are no call chains here");

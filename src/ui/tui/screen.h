@@ -20,7 +20,7 @@ struct screen {
 	size_t width, height;
 	/* What was last searched for, or NULL. The browser frees it. */
 	char *search;
-	/* A key has been pressed on it. */
+	/* A key has been pressed on it while it had lines. */
 	bool touched;
 };
 

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <term.h>
+#include <termios.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -124,6 +125,18 @@ static void terminal__choose_colours(struct terminal *terminal)
 		init_pair(style, looks[style].foreground, looks[style].background);
 }
 
+/* Ctrl-C is to quit in good order. Raw mode would do that too, but take Ctrl-Z with it. */
+static void take_interrupt_key(int fd)
+{
+	struct termios modes;
+
+	if (tcgetattr(fd, &modes))
+		return;
+	modes.c_cc[VINTR] = _POSIX_VDISABLE;
+	tcsetattr(fd, TCSANOW, &modes);
+	def_prog_mode();
+}
+
 struct error *terminal__open(struct terminal **result)
 {
 	TRY(terminal__check());
@@ -137,6 +150,7 @@ struct error *terminal__open(struct terminal **result)
 	terminal->screen = alloc__check(newterm(NULL, stdout, terminal->keyboard));
 	cbreak();
 	noecho();
+	take_interrupt_key(fileno(terminal->keyboard));
 	keypad(stdscr, true);
 	nodelay(stdscr, true);
 	typeahead(-1);
@@ -244,10 +258,12 @@ int terminal__read(struct terminal *terminal)
 	while ((kind = wget_wch(stdscr, &character)) != ERR) {
 		int key = kind == KEY_CODE_YES ? key_of_code(character) : (int)character;
 
+		if (key == CONTROL('C'))
+			return PRESS_QUIT;
 		if (key != PRESS_NONE)
 			return key == '\x7f' || key == '\b' ? PRESS_BACKSPACE : key;
 	}
-	return poll(&keyboard, 1, 0) > 0 ? PRESS_HANGUP : PRESS_NONE;
+	return poll(&keyboard, 1, 0) > 0 ? PRESS_QUIT : PRESS_NONE;
 }
 
 void terminal__wait(struct terminal *terminal, int other)
