@@ -16,7 +16,8 @@ void load__default_input(path_vec *paths)
 					 : DEFAULT_RECORDING);
 }
 
-struct error *load__profile(struct settings *settings, path_vec *paths, struct profile **result)
+static struct error *load(struct settings *settings, path_vec *paths, bool warn,
+			  struct profile **result)
 {
 	OWNED(profile__free) struct profile *profile = profile__new();
 	OWNED(debuginfod__close) struct debuginfod *servers = downloads__open(settings->quiet);
@@ -32,18 +33,30 @@ struct error *load__profile(struct settings *settings, path_vec *paths, struct p
 			return error__new(
 				"cannot read %s: it ends before its first drain; record again",
 				*path);
-		warn_of_damage(*path, &damage);
+		if (warn)
+			warn_of_damage(*path, &damage);
 		if (damage.bytes || damage.chunks || damage.unfinished)
 			profile__add_fact(profile, "damaged or cut short", *path);
 	}
-	vec__for_each(event, &profile->events)
-		warn_of_losses(&event->ledger);
+	for (event_id event = 0; warn && event < profile->events.len; event++)
+		warn_of_losses(&profile->events.at[event].ledger);
 	if (servers)
 		profile__enrich(profile, &(object_vec){ 0 },
 				(struct enrichment){ options.wishes.inlines, options.wishes.lines,
 						     servers });
 	TRY(settings__fit(settings, profile));
-	warn_of_missing_fields(&settings->view, profile);
+	if (warn)
+		warn_of_missing_fields(&settings->view, profile);
 	*result = TAKE(profile);
 	return NULL;
+}
+
+struct error *load__profile(struct settings *settings, path_vec *paths, struct profile **profile)
+{
+	return load(settings, paths, true, profile);
+}
+
+struct error *load__again(struct settings *settings, path_vec *paths, struct profile **profile)
+{
+	return load(settings, paths, false, profile);
 }

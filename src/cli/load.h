@@ -12,3 +12,6 @@ void load__default_input(path_vec *paths);
  */
 __must_check struct error *load__profile(struct settings *settings, path_vec *paths,
 					 struct profile **profile);
+/* The same, with other wishes, but without the warnings that have been given. */
+__must_check struct error *load__again(struct settings *settings, path_vec *paths,
+				       struct profile **profile);

@@ -36,6 +36,8 @@ struct view {
 struct input_wishes {
 	/* `branches`: those that the samples have, if any; `fields` are what a key depends on. */
 	bool stacks, inlines, lines, branches;
+	/* The kernel's list of names can take longer to read than the profile. */
+	bool no_kernel_names;
 	enum sample_field fields;
 	/* How finely rows are to be told apart by time, in nanoseconds; zero for not at all. */
 	u64 time_step;

@@ -170,7 +170,7 @@ frame_id perf_kernel__frame(struct perf_kernel *kernel, u64 address, u64 time)
 					      (struct kernel_place){ range->binary, range->function,
 								     address - range->start,
 								     range->end - range->start });
-	if (!kernel->looked_for_symbols)
+	if (!kernel->looked_for_symbols && !kernel->options->wishes.no_kernel_names)
 		perf_kernel__load_symbols(kernel);
 	if (range)
 		return resolver__kernel_frame(kernel->resolver,
