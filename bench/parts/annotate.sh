@@ -5,7 +5,7 @@
 # Both annotate the hottest function outside the kernel. Left to itself, perf would do every one.
 compare_annotations() {
 	local symbol
-	symbol=$("$BUILD/bpfprof" annotate -i "$2" --json --skip-missing -U 2>/dev/null | jq -r .symbol)
+	symbol=$("$BUILD/bpfprof" annotate -i "$2" --json --skip-missing 2>/dev/null | jq -r .symbol)
 	hyperfine -N --warmup 1 --runs "$((ROUNDS + 2))" --export-json "$work/times.json" \
 		"$BUILD/bpfprof annotate --stdio -i $2 $symbol" \
 		"perf annotate --stdio -i $2 $symbol" >/dev/null 2>&1

@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/output.h"
@@ -81,37 +82,111 @@ static struct error *skip_missing(const struct annotator *annotator, const struc
 	return error;
 }
 
-static struct error *annotate(const struct settings *settings, struct profile *profile,
-			      struct selection selection, struct annotation **annotation)
+/* The function to annotate, in the profile that it is of. */
+struct choice {
+	struct profile *profile;
+	struct leaves leaves;
+	symbol_id symbol;
+};
+
+static void choice__free(struct choice *choice)
+{
+	leaves__free(&choice->leaves);
+	profile__free(choice->profile);
+	*choice = (struct choice){ 0 };
+}
+
+static struct error *choice__count(struct choice *choice, const struct settings *settings)
+{
+	struct selection selection = { choice->profile, &settings->view };
+	event_id end;
+
+	TRY(show__pick_events(settings, choice->profile, &selection.event, &end));
+	leaves__init(&choice->leaves, selection);
+	return NULL;
+}
+
+/* Picks a function, unless the names of the kernel or of inlined functions could matter. */
+static bool choice__is_plain(struct choice *choice, const char *name)
+{
+	const struct profile *profile = choice->profile;
+	OWNED(error__free)
+	struct error *error = candidates__pick(&choice->leaves, name, &choice->symbol);
+	u64 own = 0, kernel = 0;
+
+	if (error || profile__in_kernel(profile, choice->symbol))
+		return false;
+	for (size_t id = 0; !name && id < profile->frames.len; id++) {
+		symbol_id symbol = profile->frames.at[id].symbol;
+
+		own += symbol == choice->symbol ? choice->leaves.counts[id].period : 0;
+		kernel +=
+			profile__in_kernel(profile, symbol) ? choice->leaves.counts[id].period : 0;
+	}
+	return own >= kernel;
+}
+
+static bool can_be_read_twice(const path_vec *paths)
+{
+	struct stat status;
+
+	vec__for_each(path, paths) {
+		if (!strcmp(*path, "-") || stat(*path, &status) || !S_ISREG(status.st_mode))
+			return false;
+	}
+	return true;
+}
+
+/* Those names take most of the time that a perf.data needs, so it is first tried without them. */
+static struct error *choice__make(struct choice *choice, struct settings *settings, bool browse)
 {
 	const char *name = settings->annotate.symbol;
-	struct annotator annotator = settings->annotate.annotator;
-	CLEANUP(leaves__free) struct leaves leaves;
-	symbol_id symbol;
+	struct input_wishes *wishes = &settings->input.wishes;
 
-	leaves__init(&leaves, selection);
+	load__default_input(&settings->inputs);
+	settings->view.filter.no_branches = true;
 
-	struct error *error = candidates__pick(&leaves, name, &symbol);
-	/* A perf.data is read without its inlined functions, which take time. It may be one. */
-	if (error && name) {
-		error__free(error);
-		leaves__free(&leaves);
-		annotator__add_inlines(&annotator, profile);
-		leaves__init(&leaves, selection);
-		error = candidates__pick(&leaves, name, &symbol);
+	struct input_wishes full = *wishes = view__wishes(&settings->view);
+	bool quick = !full.stacks && !settings->view.filter.symbols.len &&
+		     !settings->view.filter.hide_nameless && !settings->annotate.skip_missing &&
+		     can_be_read_twice(&settings->inputs);
+	full.inlines |= name != NULL;
+	if (quick)
+		wishes->no_kernel_names = true;
+	else
+		*wishes = full;
+	TRY(browse ? browse__load_as_wished(settings, &choice->profile)
+		   : load__profile(settings, &settings->inputs, &choice->profile));
+	TRY(choice__count(choice, settings));
+	if (quick && choice__is_plain(choice, name))
+		return NULL;
+	if (quick) {
+		choice__free(choice);
+		*wishes = full;
+		TRY(load__again(settings, &settings->inputs, &choice->profile));
+		TRY(choice__count(choice, settings));
 	}
-	if (error) {
-		warn_of_missing_names(profile);
-		return error;
-	}
 
+	struct error *error = candidates__pick(&choice->leaves, name, &choice->symbol);
+	if (error)
+		warn_of_missing_names(choice->profile);
+	return error;
+}
+
+static struct error *annotate(const struct annotate_options *options, const struct choice *choice,
+			      struct annotation **annotation)
+{
 	OWNED(debuginfod__close) struct debuginfod *servers = downloads__open(true);
+	struct annotator annotator = options->annotator;
+
 	annotator.listing.servers = servers;
-	error = annotator__open(&annotator, &leaves, symbol, annotation);
-	if (!error || name)
+
+	struct error *error =
+		annotator__open(&annotator, &choice->leaves, choice->symbol, annotation);
+	if (!error || options->symbol)
 		return error;
-	if (settings->annotate.skip_missing)
-		return skip_missing(&annotator, &leaves, symbol, error, annotation);
+	if (options->skip_missing)
+		return skip_missing(&annotator, &choice->leaves, choice->symbol, error, annotation);
 
 	OWNED(error__free) struct error *cause = error;
 	return error__new("%s; or go on to the next function with --skip-missing", cause->message);
@@ -119,28 +194,21 @@ static struct error *annotate(const struct settings *settings, struct profile *p
 
 struct error *cmd_annotate(struct settings *settings, int *status __unused_arg)
 {
-	OWNED(profile__free) struct profile *profile = NULL;
+	const struct annotate_options *options = &settings->annotate;
+	CLEANUP(choice__free) struct choice choice = { 0 };
 	OWNED(annotation__free) struct annotation *annotation = NULL;
-	struct selection selection = { .view = &settings->view };
-	event_id end;
 	bool browse;
 
 	TRY(settle_symbol(settings));
 	TRY(browse__decide(settings, true, &browse));
-	settings->view.filter.no_branches = true;
-	settings->input.wishes = view__wishes(&settings->view);
-	TRY(browse ? browse__load_as_wished(settings, &profile)
-		   : load__profile(settings, &settings->inputs, &profile));
-	TRY(show__pick_events(settings, profile, &selection.event, &end));
-	selection.profile = profile;
-	TRY(annotate(settings, profile, selection, &annotation));
+	TRY(choice__make(&choice, settings, browse));
+	TRY(annotate(options, &choice, &annotation));
 	if (!browse)
 		return print(settings, annotation);
 
-	OWNED(browser__free) struct browser *browser = browser__new(profile);
-	struct annotate_setup setup = { selection.view, selection.event,
-					settings->annotate.annotator,
-					settings->annotate.layout.style };
-	annotate_screen__push(browser, &setup, TAKE(annotation), settings->annotate.symbol);
+	OWNED(browser__free) struct browser *browser = browser__new(choice.profile);
+	struct annotate_setup setup = { &settings->view, choice.leaves.event, options->annotator,
+					options->layout.style };
+	annotate_screen__push(browser, &setup, TAKE(annotation), options->symbol);
 	return browser__run(browser);
 }

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "elf/debug_file.h"
-#include "formats/enrich.h"
 #include "profile/candidates.h"
 #include "symbols/debug_info.h"
 #include "symbols/kallsyms.h"
@@ -20,23 +19,6 @@ struct build {
 };
 
 typedef TABLE(struct build) build_table;
-
-void annotator__add_inlines(const struct annotator *annotator, struct profile *profile)
-{
-	CLEANUP(vec__free) object_vec objects = { 0 };
-
-	vec__for_each(binary, &profile->binaries) {
-		struct wanted_binary wanted = { profile__text(profile, binary->path),
-						profile__text(profile, binary->build_id),
-						binary->stamp };
-
-		vec__push(&objects,
-			  binary->has_dwarf ? finder__open(annotator->finder, &wanted) : NULL);
-	}
-	profile__enrich(profile, &objects, (struct enrichment){ .inlines = true });
-	vec__for_each(object, &objects)
-		object__put(*object);
-}
 
 static int compare_builds(const void *left, const void *right, void *context __unused_arg)
 {

@@ -11,9 +11,6 @@ struct annotator {
 	struct listing_options listing;
 };
 
-/* Adds the functions that are inlined at its frames, from the binaries that are still there. */
-void annotator__add_inlines(const struct annotator *annotator, struct profile *profile);
-
 /* Of several builds that have the function, this takes the hottest that is still there. */
 __must_check struct error *annotator__open(const struct annotator *annotator,
 					   const struct leaves *leaves, symbol_id symbol,

@@ -164,6 +164,16 @@ static struct error *no_samples(const struct leaves *leaves, const char *name)
 	return error__new("no samples of %s%s fell in '%s'; try %s", event, filters, name, others);
 }
 
+/* A program's memcpy goes before the kernel's, which a filter on the binary picks. */
+static void prefer_programs(candidate_table *found, const struct profile *profile)
+{
+	bool any = false;
+
+	vec__for_each(candidate, found)
+		any |= !profile__in_kernel(profile, candidate->symbol);
+	vec__retain(candidate, found, !any || !profile__in_kernel(profile, candidate->symbol));
+}
+
 struct error *candidates__pick(const struct leaves *leaves, const char *name, symbol_id *symbol)
 {
 	CLEANUP(table__free) candidate_table found = { 0 };
@@ -178,6 +188,7 @@ struct error *candidates__pick(const struct leaves *leaves, const char *name, sy
 		gather(&found, leaves, is_called, name);
 		inlined = !found.len;
 		gather(&found, leaves, has_inlined, name);
+		prefer_programs(&found, leaves->profile);
 	} else {
 		gather(&found, leaves, is_any, NULL);
 	}

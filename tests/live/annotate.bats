@@ -143,6 +143,18 @@ assert_same_words() {
 	assert_annotation '.symbol == "sums"'
 }
 
+@test "a perf.data's kernel functions are candidates too, also from a pipe" {
+	HOME=$PWD perf record -q -N --no-bpf-event -e cpu-clock -o perf.data \
+		dd if=/dev/urandom of=/dev/null bs=64k count=500 status=none
+	local hottest
+	hottest=$(bpfprof report -i perf.data --json -s dso,symbol | jq -r '.events[0].entries[0].keys.symbol')
+	: >vmlinux
+	assert_status 1 bpfprof annotate -i perf.data -k vmlinux
+	assert_said "cannot annotate [^ ]+ in \[kernel.kallsyms\]: cannot read vmlinux"
+	assert_status 1 bpfprof annotate -i - -k vmlinux "$hottest" -d '[kernel.kallsyms]' <perf.data
+	assert_said "cannot annotate $hottest in |'$hottest' is ambiguous"
+}
+
 @test "AVX-512 and i386, in both syntaxes" {
 	local flag
 	for flag in -m64 -m32; do

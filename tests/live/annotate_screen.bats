@@ -189,8 +189,9 @@ first_with() {
 
 @test "a call into a library leads past its stub" {
 	compile libred.so plugin.c -shared -fPIC -Dwork=red
-	echo 'void red(int); int main(void) { red(50); for (volatile int i = 0; i < 1e8; i++); }' |
-		gcc -O1 -xc -o caller - -L. -lred -Wl,-rpath,"$PWD"
+	printf '%s\n' '#include "spin.h"' 'void red(long (*)(void), long);' \
+		'int main(void) { red(cpu_microseconds, 50); SPIN(50); }' |
+		gcc -O1 -I "$TESTS/programs" -xc -o caller - -L. -lred -Wl,-rpath,"$PWD"
 	bpfprof record -q -e cpu-clock -- ./caller
 	open 'annotate main'
 	expect '^ main in '
