@@ -1,7 +1,19 @@
 #pragma once
 
-#include "base/vec.h"
+#include "formats/annotator.h"
+#include "ui/text/annotation_text.h"
+
+enum colour_choice {
+	COLOUR_AUTO,
+	COLOUR_ALWAYS,
+	COLOUR_NEVER,
+};
 
 struct annotate_options {
-	bool none;
+	const char *symbol;
+	bool skip_missing;
+	/* It has no servers, and its finder comes when the settings are settled. */
+	struct annotator annotator;
+	struct annotation_layout layout;
+	enum colour_choice colour;
 };
