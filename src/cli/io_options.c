@@ -1,5 +1,20 @@
 #include "cli/options.h"
 
+static struct error *set_colour(void *field, const char *value)
+{
+	static const char *const words[] = {
+		[COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"
+	};
+
+	array__for_each(word, words) {
+		if (!strcmp(value ?: "always", *word)) {
+			*(enum colour_choice *)field = word - words;
+			return NULL;
+		}
+	}
+	return error__usage("'%s' is not always, never or auto", value);
+}
+
 /* clang-format off */
 const struct option_spec io_options[] = {
 	{ 'i', "input", "FILE", IN_READ & ~IN_DIFF, option__path, FIELD(inputs),
@@ -18,6 +33,8 @@ const struct option_spec io_options[] = {
 	  "folded: one line for each distinct stack" },
 	{ 0, "stdio", NULL, IN_ROWS | IN_ANNOTATE, option__flag, FIELD(stdio),
 	  "print text, also on a terminal" },
+	{ 0, "stdio-color", "[WHEN]", IN_REPORT, set_colour, FIELD(colour),
+	  "colour the text: always, never or auto" },
 	{ 0, "tui", NULL, IN_TABLE | IN_ANNOTATE, option__flag, FIELD(tui),
 	  "open the browser" },
 	{ 0, "json", NULL, (IN_ROWS | IN_ANNOTATE) & ~IN_TOP, option__flag, FIELD(json),
@@ -32,7 +49,18 @@ const struct option_spec io_options[] = {
 	  "print the ledger" },
 	{ 'q', "quiet", NULL, IN_ALL, option__flag, FIELD(quiet),
 	  "print only results, warnings and errors" },
+	{ 'I', "show-info", NULL, IN_REPORT, option__flag, FIELD(header), NULL },
+	/* perf's words for what we do anyway, or for what changes only its layout. */
 	{ 'f', "force", NULL, IN_READ, option__ignore, ALL_FIELDS, NULL },
+	{ 'v', "verbose", NULL, IN_REPORT, option__ignore, ALL_FIELDS, NULL },
+	{ 'm', "modules", NULL, IN_REPORT, option__ignore, ALL_FIELDS, NULL },
+	{ 'w', "column-widths", "WIDTH,...", IN_REPORT, option__ignore, ALL_FIELDS, NULL },
+	{ 0, "demangle", NULL, IN_READ, option__ignore, ALL_FIELDS, NULL },
+	{ 0, "ignore-vmlinux", NULL, IN_READ, option__ignore, ALL_FIELDS, NULL },
+	{ 0, "group", NULL, IN_REPORT, option__ignore, ALL_FIELDS, NULL },
+	{ 0, "no-group", NULL, IN_REPORT, option__ignore, ALL_FIELDS, NULL },
+	{ 0, "skip-empty", NULL, IN_REPORT, option__ignore, ALL_FIELDS, NULL },
+	{ 0, "no-itrace", NULL, IN_REPORT, option__ignore, ALL_FIELDS, NULL },
 	{ 'h', "help", NULL, IN_ALL, option__flag, FIELD(help),
 	  "print this help" },
 	{ 0, "version", NULL, IN_BARE, option__flag, FIELD(version),

@@ -42,6 +42,7 @@ struct error *load__profile(struct settings *settings, path_vec *paths, struct p
 						     servers });
 	TRY(settings__fit(settings, profile));
 	warn_of_missing_fields(&settings->view, profile);
+	warn_of_coarse_times(&settings->view, profile);
 	*result = TAKE(profile);
 	return NULL;
 }

@@ -16,6 +16,12 @@ struct view_words {
 	bool order_given, limit_given, inverted;
 };
 
+enum colour_choice {
+	COLOUR_AUTO,
+	COLOUR_ALWAYS,
+	COLOUR_NEVER,
+};
+
 struct settings {
 	/* When bpfprof began, since 1970. */
 	u64 started;
@@ -23,6 +29,7 @@ struct settings {
 	struct view view;
 	struct view_words words;
 	struct table_style table;
+	enum colour_choice colour;
 	struct top_options top;
 	struct diff_options diff;
 	struct annotate_options annotate;

@@ -33,6 +33,15 @@ struct error *show__pick_events(const struct settings *settings, const struct pr
 			    profile__text(profile, profile->events.at[EVENT_FIRST].name));
 }
 
+static struct pen pen_as_chosen(const struct settings *settings, FILE *out)
+{
+	struct pen pen = pen__for(out);
+
+	if (settings->colour != COLOUR_AUTO)
+		pen.colour = settings->colour == COLOUR_ALWAYS;
+	return pen;
+}
+
 struct error *show__report(const struct settings *settings, const struct profile *profile)
 {
 	CLEANUP(output__close) struct output output = { 0 };
@@ -59,7 +68,8 @@ struct error *show__report(const struct settings *settings, const struct profile
 			json__print_event(output.stream, hist, settings->table.columns,
 					  !after_another);
 		else
-			table__print(pen__for(output.stream), hist, &settings->table);
+			table__print(pen_as_chosen(settings, output.stream), hist,
+				     &settings->table);
 		after_another = true;
 	}
 	if (settings->json)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "cli/say.h"
 
 #define MAX_BINARY_WARNINGS 5
@@ -57,6 +58,26 @@ void warn_of_missing_fields(const struct view *view, const struct profile *profi
 	}
 }
 
+void warn_of_coarse_times(const struct view *view, const struct profile *profile)
+{
+	u64 wanted = view__traits(view) & KEY_NEEDS_TIME ? view->time_quantum : UINT64_MAX;
+	u64 lengths = 0, drains = 0;
+
+	vec__for_each(slot, &profile->slots) {
+		lengths += slot->length;
+		drains += slot->length > 0;
+	}
+	vec__for_each(range, &view->filter.times) {
+		double length = range->to - range->from;
+
+		wanted = MIN(wanted, range->is_share ? length / SECOND * lengths : length);
+	}
+	if (drains && lengths / drains / 2 >= wanted)
+		say("warning: the recording tells time in steps of %.2g s, which is too coarse for "
+		    "this view; record with a shorter --interval",
+		    (double)lengths / drains / SECOND);
+}
+
 void warn_of_damage(const char *path, const struct damage *damage)
 {
 	if (damage->chunks || (damage->bytes && !damage->unfinished))
@@ -65,6 +86,10 @@ void warn_of_damage(const char *path, const struct damage *damage)
 		    path, damage->bytes, damage->chunks);
 	if (damage->unfinished)
 		say("warning: %s is cut short, or still being written; showing what it holds",
+		    path);
+	if (damage->has_trace)
+		say("warning: %s holds a processor trace, which is left out; "
+		    "'perf inject --itrace=i100us --strip' makes samples of it",
 		    path);
 	for (size_t i = 0; i < MIN(damage->copies.len, MAX_BINARY_WARNINGS); i++)
 		say("warning: %s is gone, or has changed since the profile was taken; its names "

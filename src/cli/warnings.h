@@ -7,4 +7,5 @@ void warn_of_losses(const struct ledger *ledger);
 /* Says why, for the binaries that have samples and could not be read. */
 void warn_of_missing_names(const struct profile *profile);
 void warn_of_missing_fields(const struct view *view, const struct profile *profile);
+void warn_of_coarse_times(const struct view *view, const struct profile *profile);
 void warn_of_damage(const char *path, const struct damage *damage);

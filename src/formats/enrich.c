@@ -74,19 +74,33 @@ static void add_dwarf(struct profile *profile, struct object *object, const u32_
 		add_answer(profile, query);
 }
 
+/* What knows more of a binary than the profile does; or NULL. */
+static struct object *fetch(const struct profile *profile, binary_id id, struct enrichment wanted)
+{
+	const struct binary *binary = &profile->binaries.at[id];
+	const char *path = profile__text(profile, binary->path);
+	const char *build_id = profile__text(profile, binary->build_id);
+	struct object *object = NULL;
+
+	if (binary->has_dwarf)
+		return NULL;
+	/* One that could not be read has no build id, so the user's word is all there is. */
+	if (wanted.finder && id >= wanted.first_binary && *path == '/' &&
+	    (*build_id || binary->problem))
+		object = object__stand_in(wanted.finder, path, build_id, binary->shift);
+	if (!object && wanted.servers && *build_id)
+		object = object__download(path, build_id, binary->shift, wanted.servers);
+	return object;
+}
+
 static bool enrich_binary(struct profile *profile, binary_id id, struct object *mapped,
 			  const u32_vec *frames, struct enrichment wanted)
 {
-	struct binary binary = profile->binaries.at[id];
-	const char *build_id = profile__text(profile, binary.build_id);
-	OWNED(object__put) struct object *fetched = NULL;
-	bool renamed = false;
+	OWNED(object__put) struct object *fetched = fetch(profile, id, wanted);
+	bool renamed = fetched && rename_nameless(profile, fetched, frames);
 
-	if (wanted.servers && !binary.has_dwarf && *build_id)
-		fetched = object__download(profile__text(profile, binary.path), build_id,
-					   binary.shift, wanted.servers);
-	if (fetched)
-		renamed = rename_nameless(profile, fetched, frames);
+	if (renamed)
+		profile->binaries.at[id].problem = STRING_EMPTY;
 
 	struct object *object = fetched ?: mapped;
 	if (!(wanted.inlines || wanted.lines) || !object || !object__load(object))

@@ -12,14 +12,18 @@ struct enrichment {
 	bool inlines, lines;
 	/* Or NULL. */
 	struct debuginfod *servers;
+	/* Or NULL: it has a root, where the binaries from `first_binary` on are looked for. */
+	const struct finder *finder;
+	binary_id first_binary;
 };
 
 /* By binary: what was mapped, or NULL. */
 typedef VEC(struct object *) object_vec;
 
 /*
- * A binary that has no object is looked for by build id, if there are servers and it had no debug
- * information before. Returns whether any frame may have got another function, or a line.
+ * A binary that has no object is looked for by build id, under the root and on the servers, if it
+ * had no debug information before. Returns whether any frame may have got another function, or a
+ * line.
  */
 bool profile__enrich(struct profile *profile, const object_vec *objects, struct enrichment wanted);
 

@@ -67,6 +67,25 @@ static context_id folded_reader__context(struct folded_reader *reader, const cha
 	return table__intern(&profile->contexts, { .comm = id, .cmdline = id });
 }
 
+/* A comment may follow a count. Names hold a # too, but with no space after it. */
+static char *drop_comment(char *line)
+{
+	for (char *mark = line; (mark = strchr(mark, '#')); mark++) {
+		char *end = mark, *start;
+
+		while (end > line && isblank(end[-1]))
+			end--;
+		for (start = end; start > line && isdigit(start[-1]);)
+			start--;
+		if (line < start && start < end && end < mark && isblank(start[-1]) &&
+		    strchr(SPACES, mark[1])) {
+			*end = '\0';
+			break;
+		}
+	}
+	return line;
+}
+
 /* Cuts the count off a line. Returns what is wrong with it, or NULL. */
 static const char *take_count(char *line, u64 *count)
 {
@@ -78,6 +97,8 @@ static const char *take_count(char *line, u64 *count)
 	    start[strspn(start, "0123456789+-.,eE")])
 		return "it does not end with a space and a count";
 	*count = strtoull(start, &end, 10);
+	if (end - start <= 3 && !strcmp(end, ".000"))
+		return "its count may mean thousands; write it without the point";
 	end += *end == '.' ? 1 + strspn(end + 1, "0") : 0;
 	if (*end || !isdigit(*start))
 		return "its count is not a whole number of samples";
@@ -93,7 +114,7 @@ static const char *folded_reader__add(struct folded_reader *reader, char *line)
 	u64 count;
 	const char *fault =
 		strchr(line, '\r') ? "it has a carriage return inside it; end lines with LF or CRLF"
-				   : take_count(line, &count);
+				   : take_count(drop_comment(line), &count);
 
 	if (fault || !count)
 		return fault;
@@ -158,5 +179,7 @@ struct error *folded__read(FILE *in, struct profile *profile)
 					 : "it is not a bpfprof recording or a perf.data file, and "
 					   "as folded text its ",
 				  number, fault);
+	if (profile->events.len > PROFILE_MAX_EVENTS)
+		return error__new("with it there are more than 1,024 events");
 	return stacks ? NULL : error__new("it has only comments and blank lines");
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "formats/enrich.h"
 #include "formats/folded_input.h"
 #include "formats/perf/header.h"
 #include "formats/perf/perf_data.h"
@@ -41,13 +42,15 @@ static struct error *unknown_format(const char *start, size_t size)
 {
 	if (size >= 2 && (!memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2)))
 		return error__new("it is text in UTF-16; save it as UTF-8");
+	if (size >= 2 && (!memcmp(start, "\x1f\x8b", 2) || !memcmp(start, "\x28\xb5", 2) ||
+			  !memcmp(start, "\xfd\x37", 2)))
+		return error__new("it is compressed; unpack it, or pipe it unpacked to -i -");
 	return error__new("it is %s; " HOW_TO_RECORD,
 			  size ? "not a bpfprof recording, a perf.data file or folded text"
 			       : "empty");
 }
 
-/* Puts in place of a stream that cannot go back a temporary file, with `start` and the rest of it.
- */
+/* Replaces a stream that cannot go back by a temporary file, with `start` and the rest. */
 static struct error *spool(FILE **in, const char *start, size_t size)
 {
 	OWNED(fclose) FILE *copy = tmpfile();
@@ -64,14 +67,20 @@ static struct error *spool(FILE **in, const char *start, size_t size)
 	return NULL;
 }
 
-static struct error *read_recording(int fd, struct profile *profile, bool wants_times,
-				    struct damage *damage)
+static struct error *read_recording(int fd, struct profile *profile,
+				    const struct input_options *options, struct damage *damage)
 {
+	const struct input_wishes *wishes = &options->wishes;
+	struct enrichment wanted = { wishes->inlines, wishes->lines, .finder = options->finder,
+				     .first_binary = profile->binaries.len };
 	CLEANUP(vec__free) byte_vec bytes = { 0 };
 
 	if (lseek(fd, 0, SEEK_SET) || !file__read_all(fd, &bytes))
 		return read_failure();
-	return recording__read(cursor__over(bytes.at, bytes.len), profile, wants_times, damage);
+	TRY(recording__read(cursor__over(bytes.at, bytes.len), profile, wishes->time_step, damage));
+	if (options->finder && *finder__root(options->finder))
+		profile__enrich(profile, &(object_vec){ 0 }, wanted);
+	return NULL;
 }
 
 static struct error *read_stream(FILE **in, struct profile *profile,
@@ -95,7 +104,7 @@ static struct error *read_stream(FILE **in, struct profile *profile,
 	rewind(*in);
 
 	if (format == FORMAT_RECORDING)
-		return read_recording(fileno(*in), profile, options->wishes.time_step, damage);
+		return read_recording(fileno(*in), profile, options, damage);
 	if (format == FORMAT_PERF_DATA)
 		return perf_data__read(fileno(*in), profile, options, damage);
 	return folded__read(*in, profile);

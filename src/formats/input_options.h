@@ -22,6 +22,8 @@ struct damage {
 	size_t bytes, chunks;
 	/* It has no proper end: its writer was killed or is still at work, or the file was cut. */
 	bool unfinished;
+	/* It holds a processor trace, which is not decoded. */
+	bool has_trace;
 	/* The binaries whose names are from copies. The texts are the profile's. */
 	path_vec copies;
 };

@@ -125,7 +125,9 @@ static const char *srcline_text(const struct profile *profile, u64 value, struct
 
 static u64 time_value(const struct site *site)
 {
-	u64 time = site->profile->slots.at[site->row->slot].start;
+	struct slot slot = site->profile->slots.at[site->row->slot];
+	/* A drain starts a little before or after it is due. */
+	u64 time = slot.start + MIN(slot.length, site->time_quantum) / 2;
 
 	time -= MIN(time, profile__time_origin(site->profile));
 	return time - time % site->time_quantum;

@@ -5,23 +5,48 @@
 #include "base/file.h"
 #include "elf/debug_file.h"
 
-struct object *object__download(const char *path, const char *build_id, u64 shift,
-				struct debuginfod *servers)
+/* A debug file's own segments have lost their places in the binary. */
+static void image__shift_segments(struct image *debug, u64 shift)
+{
+	debug->segments.len = 0;
+	vec__push(&debug->segments, { .address = shift, .size = UINT64_MAX - shift });
+}
+
+static struct object *object__by_build_id(const char *path, const char *build_id, u64 shift,
+					  const char *root, struct debuginfod *servers)
 {
 	struct image *debug = shift == OBJECT_NO_SHIFT
 				      ? NULL
-				      : debug_file__by_build_id(build_id, "", servers, path);
+				      : debug_file__by_build_id(build_id, root, servers, path);
 
 	if (!debug)
 		return NULL;
 
 	struct object *object = object__new(path, dup(debug->fd), NULL);
-	/* Its own segments have lost their places in the file. */
-	debug->segments.len = 0;
-	vec__push(&debug->segments, { .address = shift, .size = UINT64_MAX - shift });
+	image__shift_segments(debug, shift);
 	object->image = debug;
+	object->root = root;
 	object->loaded = true;
 	return object;
+}
+
+struct object *object__download(const char *path, const char *build_id, u64 shift,
+				struct debuginfod *servers)
+{
+	return object__by_build_id(path, build_id, shift, "", servers);
+}
+
+struct object *object__stand_in(const struct finder *finder, const char *path, const char *build_id,
+				u64 shift)
+{
+	struct wanted_binary wanted = { path, build_id };
+	OWNED(object__put) struct object *found = finder__open(finder, &wanted);
+
+	if (!found->image)
+		return object__by_build_id(path, build_id, shift, finder__root(finder), NULL);
+	if (*build_id && shift != OBJECT_NO_SHIFT && shift != object__shift(found))
+		image__shift_segments(found->image, shift);
+	return TAKE(found);
 }
 
 static const struct image *object__dwarf(const struct object *object)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "elf/inlines.h"
-#include "symbols/object.h"
+#include "symbols/finder.h"
 
 /*
  * The debug file with that build id, to stand for a binary whose code has addresses `shift` above
@@ -10,6 +10,10 @@
  */
 struct object *object__download(const char *path, const char *build_id, u64 shift,
 				struct debuginfod *servers);
+
+/* The same, under the finder's root, where it may also be the binary itself. */
+struct object *object__stand_in(const struct finder *finder, const char *path, const char *build_id,
+				u64 shift);
 
 /* Of an object that is loaded: */
 bool object__has_dwarf(const struct object *object);

@@ -8,6 +8,7 @@
 
 #define CHANGED "it has changed since the profile was taken"
 #define REBUILT CHANGED ", and has another build id"
+#define REPLACED "it was replaced while perf ran; record with --buildid-mmap"
 
 struct finder {
 	const char *root;
@@ -59,6 +60,23 @@ static bool is_build_id(const char *actual, const char *wanted)
 	       !wanted[length + strspn(wanted + length, "0")];
 }
 
+static bool has_wanted_id(const struct object *object, const struct wanted_binary *wanted)
+{
+	return wanted->file.inode && file__has_id(object->fd, &object->status, wanted->file);
+}
+
+/* Whether the build id may be that of another file than was mapped, given what is there now. */
+static bool build_id_is_doubtful(const struct object *there, const struct wanted_binary *wanted)
+{
+	u64 modified = clock__from_timespec(there->status.st_mtim);
+
+	if (!wanted->build_id_time)
+		return false;
+	if (wanted->local && modified > wanted->before && modified <= wanted->build_id_time)
+		return true;
+	return wanted->path_was_shared && !has_wanted_id(there, wanted);
+}
+
 /* Why an object is not the one that is wanted; or NULL. */
 static const char *finder__objection(const struct finder *finder, const struct object *object,
 				     const struct wanted_binary *wanted)
@@ -77,13 +95,12 @@ static const char *finder__objection(const struct finder *finder, const struct o
 		return NULL;
 	if (wanted->stamp)
 		return object->stamp == wanted->stamp ? NULL : CHANGED;
-	if (!wanted->local &&
-	    !(wanted->file.inode && file__has_id(object->fd, &object->status, wanted->file)))
-		return "the profile has no build id for it, and is from another machine; "
-		       "name a folder of that machine's files with --symfs";
 	if (vdso)
-		return NULL;
-	if (wanted->file.inode && !file__has_id(object->fd, &object->status, wanted->file))
+		return wanted->local ? NULL : "the profile does not say which kernel's it is";
+	if (!wanted->local && !has_wanted_id(object, wanted))
+		return "the profile has no build id for it, and may be from another machine; "
+		       "name a folder of that machine's files with --symfs";
+	if (wanted->file.inode && !has_wanted_id(object, wanted))
 		return CHANGED;
 	return clock__from_timespec(object->status.st_mtim) > wanted->before ? CHANGED : NULL;
 }
@@ -114,28 +131,40 @@ static struct object *finder__check(const struct finder *finder, struct object *
 	return object__new(wanted->path, -1, problem);
 }
 
-struct object *finder__find(const struct finder *finder, const struct wanted_binary *wanted)
+/* Where the build id vouches for a file, it may be anywhere. Gives NULL if there is none. */
+static struct object *finder__find_copy(const struct finder *finder,
+					const struct wanted_binary *wanted)
 {
 	const char *path = wanted->path;
 	bool vdso = !strcmp(path, OBJECT_VDSO);
-	OWNED(object__put)
-	struct object *there = finder__check(
-		finder,
-		vdso ? object__own_vdso()
-		     : object_from(path, file__open_regular("%s%s", finder->root, path)),
-		wanted);
 
-	if (!there->problem)
-		return TAKE(there);
+	if (!*wanted->build_id)
+		return NULL;
 
+	int cached = finder__open_cached(finder, wanted->build_id, vdso ? "vdso" : "elf");
+	int fd = cached < 0 && *finder->root
+			 ? file__open_regular("%s/%s", finder->root, basename(path))
+			 : cached;
 	OWNED(object__put)
-	struct object *kept =
-		finder__check(finder,
-			      object_from(path, finder__open_cached(finder, wanted->build_id,
-								    vdso ? "vdso" : "elf")),
-			      wanted);
-	kept->is_copy = !vdso;
-	return kept->problem ? TAKE(there) : TAKE(kept);
+	struct object *copy = finder__check(finder, object_from(path, fd), wanted);
+
+	copy->is_copy = !vdso && !*finder->root;
+	return copy->problem ? NULL : TAKE(copy);
+}
+
+struct object *finder__find(const struct finder *finder, const struct wanted_binary *wanted)
+{
+	const char *path = wanted->path;
+	OWNED(object__put)
+	struct object *there =
+		strcmp(path, OBJECT_VDSO)
+			? object_from(path, file__open_regular("%s%s", finder->root, path))
+			: object__own_vdso();
+
+	if (*wanted->build_id && build_id_is_doubtful(there, wanted))
+		return object__new(path, -1, REPLACED);
+	there = finder__check(finder, there, wanted);
+	return (there->problem ? finder__find_copy(finder, wanted) : NULL) ?: TAKE(there);
 }
 
 struct object *finder__open(const struct finder *finder, const struct wanted_binary *wanted)

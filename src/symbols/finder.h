@@ -19,6 +19,13 @@ struct wanted_binary {
 	bool local;
 	/* Without a build id or a stamp, a file must be from before this time, since 1970. */
 	u64 before;
+	/*
+	 * perf reads build ids when it is done, from what has the paths by then. This is that time,
+	 * or zero for a build id that was read with the mapping.
+	 */
+	u64 build_id_time;
+	/* Other files had the path too, so the build id may be one of theirs. */
+	bool path_was_shared;
 };
 
 struct finder;

@@ -141,6 +141,9 @@ void perf_counter__add(struct perf_counter *counter, const struct perf_sample *s
 	struct perf_machine *machine = counter->stacks.machine;
 	struct cursor counts = sample->counts;
 	struct perf_count count;
+
+	perf_machine__advance(machine, order);
+
 	struct row row = { .context = perf_tasks__context(&machine->tasks, sample->pid, sample->tid,
 							  order),
 			   .slot = perf_counter__slot(counter, sample),
@@ -150,7 +153,6 @@ void perf_counter__add(struct perf_counter *counter, const struct perf_sample *s
 			   .mode = mode_of(sample),
 			   .count = { 1, sample->period } };
 
-	perf_machine__advance(machine, order);
 	if (!cursor__left(&counts) || !(sample->attr->read_format & PERF_FORMAT_ID)) {
 		perf_counter__add_row(counter, sample, row, order);
 		return;

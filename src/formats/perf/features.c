@@ -101,8 +101,10 @@ void perf_header__add_build_id(struct perf_header *header, const struct perf_rec
 						   ? MIN(bytes[BUILD_ID_ROOM], BUILD_ID_ROOM)
 						   : BUILD_ID_ROOM);
 	string_id build_id = profile__string(header->profile, text);
-	table__intern(&header->build_ids,
-		      { .path = profile__string(header->profile, path), .build_id = build_id });
+	struct perf_build_id *known =
+		table__entry(&header->build_ids, { .path = profile__string(header->profile, path),
+						   .build_id = build_id });
+	known->has_rivals |= known->build_id != build_id;
 }
 
 static struct cursor take_file(struct cursor *in)
@@ -136,6 +138,9 @@ static void add_tracing_data(struct perf_header *header, struct cursor in)
 	add_formats(header, "ftrace", &in);
 	for (u32 systems = cursor__u32(&in); systems && !in.overrun; systems--)
 		add_formats(header, cursor__string(&in), &in);
+	/* A list of the kernel's symbols, which perf leaves empty. */
+	take_text(&in);
+	tracepoints__add_strings(header->tracepoints, take_text(&in));
 }
 
 void perf_header__add_feature(struct perf_header *header, u64 feature, struct cursor in)

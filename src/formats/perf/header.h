@@ -25,6 +25,8 @@ struct perf_id {
 struct perf_build_id {
 	KEY(string_id path;)
 	string_id build_id;
+	/* The path is listed with others too, as when it was in several containers. */
+	bool has_rivals;
 };
 
 /* Set `profile`, which gets the facts and the strings, and leave the rest zero. */
@@ -40,8 +42,7 @@ struct perf_header {
 	TABLE(struct perf_build_id) build_ids;
 	/* NULL unless it has formats. */
 	struct tracepoints *tracepoints;
-	/* It was meant to say which machine it is from, as perf's own files do; and what it says.
-	 */
+	/* Whether it was meant to name its machine, as perf's own files do; and what it says. */
 	bool tells_machine;
 	string_id hostname, release, arch;
 };

@@ -65,7 +65,8 @@ void perf_kernel__apply(struct perf_kernel *kernel, const struct change *change,
 		perf_kernel__add_range(kernel, range);
 	} else if (!strncmp(text, KERNEL_BINARY, strlen(KERNEL_BINARY))) {
 		kernel->start = change->start;
-		kernel->end = end;
+		/* perf gives no size where it could not read the kernel's addresses. */
+		kernel->end = change->size ? end : UINT64_MAX;
 		kernel->anchor = text + strlen(KERNEL_BINARY);
 		kernel->anchor_address = change->offset;
 		kernel->build_id = build_id;
@@ -100,6 +101,9 @@ static const char *perf_kernel__find_symbols(struct perf_kernel *kernel)
 		return kernel->symbols ? NULL : "the file that --kallsyms names has no addresses";
 	}
 
+	/* Each boot puts the kernel in another place. */
+	if (!kernel->anchor_address)
+		return "the profile does not say where it lay in memory; " NAME_A_LIST;
 	uname(&system);
 
 	bool unsure = !*build_id && !*release && header->tells_machine;
@@ -128,7 +132,6 @@ static void perf_kernel__load_symbols(struct perf_kernel *kernel)
 			     : 0;
 
 	kernel->looked_for_symbols = true;
-	/* Each boot puts the kernel in another place. */
 	if (anchor && kernel->anchor_address)
 		kernel->shift = anchor - kernel->anchor_address;
 	if (problem) {
@@ -158,10 +161,33 @@ static struct kernel_place perf_kernel__in_module(const struct perf_kernel *kern
 		       : place;
 }
 
+static struct kernel_place perf_kernel__in_image(const struct perf_kernel *kernel, u64 address)
+{
+	struct kernel_place place = { .binary = KERNEL_BINARY };
+
+	if (!kernel->symbols)
+		return place;
+
+	/* Any other code is of the list's time, and not of the file's. */
+	struct kernel_place found = kallsyms__find(kernel->symbols, address + kernel->shift);
+	return strcmp(found.binary, KERNEL_BINARY) ? place : found;
+}
+
+const char *perf_kernel__function(void *context, u64 *address)
+{
+	struct perf_kernel *kernel = context;
+
+	if (!kernel->looked_for_symbols)
+		perf_kernel__load_symbols(kernel);
+
+	struct kernel_place place = perf_kernel__in_image(kernel, *address);
+	*address -= place.into;
+	return place.function;
+}
+
 frame_id perf_kernel__frame(struct perf_kernel *kernel, u64 address, u64 time)
 {
 	const struct kernel_range *range = perf_kernel__range(kernel, address, time);
-	struct kernel_place place = { .binary = KERNEL_BINARY };
 
 	if (range && range->function)
 		return resolver__kernel_frame(kernel->resolver,
@@ -173,13 +199,9 @@ frame_id perf_kernel__frame(struct perf_kernel *kernel, u64 address, u64 time)
 	if (range)
 		return resolver__kernel_frame(kernel->resolver,
 					      perf_kernel__in_module(kernel, range, address));
-	if (kernel->symbols)
-		place = kallsyms__find(kernel->symbols, address + kernel->shift);
-	/* That is something of the list's time, and not of the file's. */
-	if (strcmp(place.binary, KERNEL_BINARY))
-		place = (struct kernel_place){ .binary = KERNEL_BINARY };
-	if (!place.function && kernel->end > kernel->start &&
-	    (address < kernel->start || address >= kernel->end))
+
+	struct kernel_place place = perf_kernel__in_image(kernel, address);
+	if (!place.function && (address < kernel->start || address >= kernel->end))
 		return FRAME_UNKNOWN;
 	return resolver__kernel_frame(kernel->resolver, place);
 }

@@ -45,3 +45,5 @@ void perf_kernel__apply(struct perf_kernel *kernel, const struct change *change,
 			const char *build_id);
 /* FRAME_UNKNOWN for an address that is not the kernel's. */
 frame_id perf_kernel__frame(struct perf_kernel *kernel, u64 address, u64 time);
+/* A tracepoints_function_fn, for the kernel proper. */
+const char *perf_kernel__function(void *kernel, u64 *address);

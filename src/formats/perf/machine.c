@@ -3,6 +3,10 @@
 #include <linux/perf_event.h>
 #include <sys/utsname.h>
 
+#include "base/clock.h"
+
+/* Files get their times from a clock that moves in ticks. */
+#define FILE_TIME_SLACK (20 * MILLISECOND)
 #define GUEST_KERNEL_BINARY "[guest.kernel.kallsyms]"
 /* Sets the kernel's versions apart from those of spaces. */
 #define KERNEL_VERSIONS (1U << 31)
@@ -10,6 +14,7 @@
 void perf_machine__free(struct perf_machine *machine)
 {
 	vec__free(&machine->changes);
+	table__free(&machine->paths);
 	perf_tasks__free(&machine->tasks);
 	resolver__free(&machine->resolver);
 	spaces__free(&machine->spaces);
@@ -20,14 +25,37 @@ void perf_machine__free(struct perf_machine *machine)
 	free(machine->cache);
 }
 
+static struct perf_path *perf_machine__path(struct perf_machine *machine, const struct change *map)
+{
+	return table__entry(&machine->paths,
+			    { .path = profile__string(machine->header->profile, map->text),
+			      .device = map->file.device,
+			      .file = map->file });
+}
+
+static void perf_machine__note_file(struct perf_machine *machine, const struct change *map)
+{
+	struct perf_path *known = perf_machine__path(machine, map);
+
+	known->was_reused |= known->file.inode != map->file.inode ||
+			     (known->file.generation && map->file.generation &&
+			      known->file.generation != map->file.generation);
+	known->file.generation = known->file.generation ?: map->file.generation;
+}
+
 void perf_machine__note(struct perf_machine *machine, const struct perf_record *record)
 {
 	struct profile *profile = machine->header->profile;
 	struct perf_change kept = { record->change, .number = machine->changes.len,
 				    .misc = record->misc };
 
-	if (record->change.kind == CHANGE_EXIT)
+	if (kept.change.time)
+		machine->first_change = MIN(machine->first_change ?: UINT64_MAX, kept.change.time);
+	machine->last_change = MAX(machine->last_change, kept.change.time);
+	if (kept.change.kind == CHANGE_EXIT)
 		return;
+	if (kept.change.kind == CHANGE_MAP && kept.change.file.inode)
+		perf_machine__note_file(machine, &kept.change);
 	if (kept.change.text)
 		kept.change.text =
 			profile__text(profile, profile__string(profile, kept.change.text));
@@ -47,8 +75,7 @@ static int compare_changes(const void *left, const void *right, void *context __
 	return COMPARE(a->change.time, b->change.time) ?: COMPARE(a->number, b->number);
 }
 
-/* A file that does not say may be from here, unless its perf is older than any kernel that we run
- * on. */
+/* A file that does not say may be from here, unless its perf is older than our kernels. */
 static bool is_from_this_machine(const struct perf_header *header)
 {
 	struct utsname system;
@@ -69,6 +96,10 @@ void perf_machine__start(struct perf_machine *machine)
 	machine->kernel_version = KERNEL_VERSIONS;
 	machine->cache = alloc__zeroed(PERF_CACHED_FRAMES, sizeof(*machine->cache));
 
+	if (machine->header->tracepoints)
+		tracepoints__name_functions(machine->header->tracepoints, perf_kernel__function,
+					    &machine->kernel);
+
 	vec__sort(&machine->changes, compare_changes, NULL);
 	vec__for_each(kept, &machine->changes)
 		perf_tasks__apply(&machine->tasks, &kept->change);
@@ -87,20 +118,39 @@ static bool is_anonymous(const char *path)
 	return false;
 }
 
-static struct object *perf_machine__open(const struct perf_machine *machine,
+/*
+ * The latest that a change can have happened, since 1970. The records' clock has no known start,
+ * but the file was written after the last of them. It may run a little faster than the files'
+ * clock.
+ */
+static u64 perf_machine__date(const struct perf_machine *machine, const struct change *change)
+{
+	u64 age = machine->last_change - MAX(change->time, machine->first_change);
+
+	age -= MIN(age, age / 100 + FILE_TIME_SLACK);
+	return machine->written - MIN(machine->written, age);
+}
+
+static struct object *perf_machine__open(struct perf_machine *machine,
 					 const struct perf_change *map)
 {
 	const struct perf_header *header = machine->header;
 	const char *path = map->change.text;
+	const struct perf_build_id *listed =
+		table__find(&header->build_ids, { .path = profile__string(header->profile, path) });
 	struct wanted_binary wanted = {
 		.path = path,
-		.build_id = map->build_id ? profile__text(header->profile, map->build_id)
-					  : perf_header__build_id(header, path),
+		.build_id = profile__text(header->profile, map->build_id),
 		.file = header->tells_machine ? map->change.file : (struct file_id){ 0 },
 		.local = machine->kernel.local,
-		.before = machine->written,
+		.before = perf_machine__date(machine, &map->change),
 	};
 
+	if (!map->build_id && listed && !listed->has_rivals) {
+		wanted.build_id = profile__text(header->profile, listed->build_id);
+		wanted.build_id_time = machine->written;
+		wanted.path_was_shared = perf_machine__path(machine, &map->change)->was_reused;
+	}
 	/* That of a 32-bit process is not ours. */
 	if (*path == '/' || (!strcmp(path, OBJECT_VDSO) && map->change.start > UINT32_MAX))
 		return finder__find(machine->options->finder, &wanted);
@@ -148,8 +198,7 @@ static void perf_machine__apply(struct perf_machine *machine, const struct perf_
 	/* Until exec returns, the saved registers are the old program's. So its mappings stay. */
 	if (change.kind == CHANGE_EXEC)
 		return;
-	/* perf makes up a fork for each task that is there before it, and then lists its mappings.
-	 */
+	/* perf makes up a fork for each task that is older than it, and then lists its mappings. */
 	if (change.kind == CHANGE_FORK && kept->misc & PERF_RECORD_MISC_FORK_EXEC)
 		return;
 	if (change.kind == CHANGE_MAP)

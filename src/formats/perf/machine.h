@@ -24,6 +24,13 @@ struct perf_object {
 	struct object *object;
 };
 
+/* The first file that was mapped from a path of a device, and whether another followed. */
+struct perf_path {
+	KEY(u64 path; u64 device;)
+	struct file_id file;
+	bool was_reused;
+};
+
 struct cached_frame {
 	u64 address;
 	/* Of the space, or of the kernel, that the address is in. */
@@ -39,7 +46,10 @@ struct perf_machine {
 	u64 written;
 
 	VEC(struct perf_change) changes;
-	/* How many of those have been applied. */
+	/* The times of the first that has one, and of the last. */
+	u64 first_change, last_change;
+	TABLE(struct perf_path) paths;
+	/* How many of the changes have been applied. */
 	size_t applied;
 	struct perf_tasks tasks;
 	struct spaces spaces;

@@ -33,8 +33,7 @@ struct reader {
 	/* The file with the header, and the others of a folder. It owns the descriptors. */
 	VEC(struct file_range) parts;
 	VEC(struct tally) tallies;
-	/* Counts the records of a pass. It stands for time in a file whose records do not all have
-	 * one. */
+	/* Counts the records of a pass. It stands for time if they do not all have one. */
 	u64 number;
 	u64 bytes_done, bytes_due;
 };
@@ -72,7 +71,8 @@ static struct error *reader__pass(struct reader *reader, record_fn *take)
 						  reader->bytes_done + stream.offset - part->start,
 						  reader->bytes_due);
 		}
-		if (stream.fault)
+		/* After a crash, what had not reached the disk reads as zeroes. */
+		if (stream.fault && !(reader->header.cut && stream.at_zeroes))
 			return error__new("at byte %" PRIu64 "%s, %s", stream.offset,
 					  part == reader->parts.at ? "" : " of one of its files",
 					  stream.fault);
@@ -145,6 +145,7 @@ static const char *survey(struct reader *reader, struct perf_record *record,
 	const struct perf_header *header = &reader->header;
 	struct cursor in = record->body;
 
+	reader->damage->has_trace |= record->type == PERF_TOOL_AUXTRACE;
 	if (record->type >= PERF_TOOL_ATTR)
 		return perf_header__take(&reader->header, record, stream->payload);
 	if (!header->events.len)
@@ -192,6 +193,19 @@ static const char *count_sample(struct reader *reader, struct perf_record *recor
 	return NULL;
 }
 
+/* Events of one name would count the same work twice, so the later ones get a number. */
+static event_id reader__new_event(struct reader *reader, const char *name)
+{
+	event_id event = profile__event(reader->header.profile, name);
+
+	for (u32 number = 2; u32_vec__has(&reader->counter->events, event); number++) {
+		OWNED(free) char *numbered = alloc__format("%s#%u", name, number);
+
+		event = profile__event(reader->header.profile, numbered);
+	}
+	return event;
+}
+
 /* Gives the profile the events that have samples, or else the first. */
 static struct error *reader__add_events(struct reader *reader)
 {
@@ -214,7 +228,7 @@ static struct error *reader__add_events(struct reader *reader)
 
 		profile->whole_run |= attr->enable_on_exec;
 		vec__push(&reader->counter->events,
-			  tally->sampled ? profile__event(profile, name) : TABLE_NONE);
+			  tally->sampled ? reader__new_event(reader, name) : TABLE_NONE);
 		if (!tally->sampled)
 			continue;
 

@@ -86,8 +86,10 @@ static inline bool perf_stream__take(struct perf_stream *stream, struct cursor *
 	}
 	rest = *in;
 	cursor__take(&rest, PERF_RECORD_HEADER_SIZE - sizeof(u16));
-	if (cursor__u16(&rest) < PERF_RECORD_HEADER_SIZE && !rest.overrun)
+	if (cursor__u16(&rest) < PERF_RECORD_HEADER_SIZE && !rest.overrun) {
 		stream->fault = "a record is smaller than its own header";
+		stream->at_zeroes = !record->type && !record->misc;
+	}
 	return false;
 }
 

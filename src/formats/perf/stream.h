@@ -37,6 +37,8 @@ struct perf_stream {
 	/* Once it has ended: whether that was inside a record; and why, if it cannot be read. */
 	bool cut;
 	const char *fault;
+	/* The fault is a header that is all zeroes. */
+	bool at_zeroes;
 
 	byte_vec block, unpacked_block;
 	struct cursor in, unpacked;
