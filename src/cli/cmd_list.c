@@ -20,7 +20,7 @@ static const struct kind_words {
 	[EVENT_TRACEPOINT] = { "Tracepoint event", "tracepoint", "tracepoints" },
 };
 
-struct listing {
+struct lister {
 	char *const *words;
 	struct pen pen;
 	bool bare;
@@ -39,53 +39,53 @@ static const struct kind_words *kind_of(const char *word)
 }
 
 /* Without a name: whether it may want any of the kind in hand. */
-static bool listing__wants(const struct listing *listing, const char *name)
+static bool lister__wants(const struct lister *lister, const char *name)
 {
-	for (char *const *word = listing->words; *word; word++) {
-		if (kind_of(*word) ? kind_of(*word) == listing->kind
+	for (char *const *word = lister->words; *word; word++) {
+		if (kind_of(*word) ? kind_of(*word) == lister->kind
 				   : !name || strcasestr(name, *word) ||
 					     !fnmatch(*word, name, FNM_CASEFOLD))
 			return true;
 	}
-	return !*listing->words;
+	return !*lister->words;
 }
 
-static void listing__print(void *context, const char *name, const char *description)
+static void lister__print(void *context, const char *name, const char *description)
 {
-	struct listing *listing = context;
-	struct pen *pen = &listing->pen;
+	struct lister *lister = context;
+	struct pen *pen = &lister->pen;
 
-	if (!listing__wants(listing, name))
+	if (!lister__wants(lister, name))
 		return;
-	pen__space(pen, listing->bare ? 0 : 2);
+	pen__space(pen, lister->bare ? 0 : 2);
 
 	size_t width = pen__text(pen, name, TEXT_UNLIMITED);
-	if (!listing->bare) {
+	if (!lister->bare) {
 		pen__space(pen, NAME_WIDTH - MIN(width, NAME_WIDTH - 1));
-		pen__format(pen, "[%s]%s%s", listing->kind->label, *description ? " " : "",
+		pen__format(pen, "[%s]%s%s", lister->kind->label, *description ? " " : "",
 			    description);
 	}
 	pen__end_line(pen);
-	listing->printed++;
+	lister->printed++;
 }
 
 struct error *cmd_list(struct settings *settings, int *status __unused_arg)
 {
-	struct listing listing = { settings->arguments, pen__for(stdout), settings->quiet };
+	struct lister lister = { settings->arguments, pen__for(stdout), settings->quiet };
 
 	for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
-		listing.kind = &kinds[kind];
-		if (!listing__wants(&listing, NULL))
+		lister.kind = &kinds[kind];
+		if (!lister__wants(&lister, NULL))
 			continue;
 
 		OWNED(error__free)
-		struct error *error = events__list(kind, listing__print, &listing);
-		if (error && !listing.printed && kind == EVENT_KINDS - 1)
+		struct error *error = events__list(kind, lister__print, &lister);
+		if (error && !lister.printed && kind == EVENT_KINDS - 1)
 			return TAKE(error);
 		if (error)
 			say("warning: %s", error->message);
 	}
-	if (!listing.printed)
+	if (!lister.printed)
 		return error__new("this machine can sample no event like '%s'; run bpfprof list "
 				  "without a word",
 				  settings->arguments[0] ?: "*");
