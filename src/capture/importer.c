@@ -188,7 +188,7 @@ static void importer__add_log(struct importer *importer, const struct cpu_log *l
 			spaces__find(&importer->spaces, sample->pid, sample->time);
 		struct row row = {
 			.context = task_names__context(&importer->tasks, sample,
-						       space ? space->cmdline : NULL),
+						       space ? space->cmdline : NULL, STRING_EMPTY),
 			.slot = slot,
 			.cpu = log->cpu,
 			.event = importer->event_ids.at[record->event],

@@ -38,7 +38,7 @@ static string_id intern_comm(struct profile *profile, u32 tid, const char *comm)
 }
 
 context_id task_names__context(struct task_names *names, const struct abi_sample *sample,
-			       const char *cmdline)
+			       const char *cmdline, string_id cgroup)
 {
 	struct profile *profile = names->profile;
 	string_id comm = intern_comm(profile, sample->tid, sample->comm);
@@ -64,9 +64,12 @@ context_id task_names__context(struct task_names *names, const struct abi_sample
 			 profile__text(profile, process_comm));
 		cmdline = bracketed;
 	}
-	return table__intern(
-		&profile->contexts,
-		{ .thread = thread, .comm = comm, .cmdline = profile__string(profile, cmdline) });
+	return profile__context(profile,
+				(struct context){ .thread = thread,
+						  .comm = comm,
+						  .cmdline = profile__string(profile, cmdline),
+						  .cgroup = cgroup,
+						  .host = profile->host });
 }
 
 void task_names__apply(struct task_names *names, const struct change *change)

@@ -25,6 +25,6 @@ void task_names__free(struct task_names *names);
 
 /* `cmdline` is NULL if it is not known. */
 context_id task_names__context(struct task_names *names, const struct abi_sample *sample,
-			       const char *cmdline);
+			       const char *cmdline, string_id cgroup);
 /* Takes in a renaming that may have come after a thread's last sample. */
 void task_names__apply(struct task_names *names, const struct change *change);

@@ -19,6 +19,7 @@ void facts__add(struct profile *profile, const struct settings *settings)
 
 	uname(&system);
 	profile__add_date(profile, settings->started);
+	profile->host = profile__string(profile, system.nodename);
 	profile__add_fact(profile, "hostname", system.nodename);
 	profile__add_fact(profile, "os release", system.release);
 	if (*build_id)

@@ -45,11 +45,11 @@ static struct error *load(struct settings *settings, path_vec *paths, bool warn,
 				(struct enrichment){ options.wishes.inlines, options.wishes.lines,
 						     servers });
 	TRY(settings__fit(settings, profile));
-if (warn) {
-warn_of_missing_fields(&settings->view, profile);
-warn_of_coarse_times(&settings->view, profile);
-}
-*result = TAKE(profile);
+	if (warn) {
+		warn_of_missing_fields(&settings->view, profile);
+		warn_of_coarse_times(&settings->view, profile);
+	}
+	*result = TAKE(profile);
 	return NULL;
 }
 

@@ -148,7 +148,7 @@ static void put_tasks(struct recorder *recorder, const struct profile *profile)
 	PUT_NAMES(recorder, &recorder->process_names, &profile->processes, false);
 	PUT_NAMES(recorder, &recorder->thread_names, &profile->threads, true);
 	PUT_NEW(recorder, CHUNK_CONTEXTS, context, &profile->contexts, context->thread,
-		context->comm, context->cmdline);
+		context->comm, context->cmdline, context->cgroup, context->host);
 }
 
 /* The ledger goes first: if the file ends before the rows, it tells how many are missing. */

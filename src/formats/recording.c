@@ -161,10 +161,13 @@ static u32 read_task_name(struct reader *reader, u32 id __unused_arg, const u64 
 
 static u32 read_context(struct reader *reader, u32 id __unused_arg, const u64 *field)
 {
-	return table__intern(&reader->profile->contexts,
-			     { .thread = lookup(reader, CHUNK_THREADS, field[0]),
-			       .comm = lookup_name(reader, field[1]),
-			       .cmdline = lookup_name(reader, field[2]) });
+	return profile__context(
+		reader->profile,
+		(struct context){ .thread = lookup(reader, CHUNK_THREADS, field[0]),
+				  .comm = lookup_name(reader, field[1]),
+				  .cmdline = lookup_name(reader, field[2]),
+				  .cgroup = lookup(reader, CHUNK_STRINGS, field[3]),
+				  .host = lookup(reader, CHUNK_STRINGS, field[4]) });
 }
 
 static u32 read_event(struct reader *reader, u32 id __unused_arg, const u64 *field)

@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/clock.h"
+#include "profile/container.h"
 
 struct profile *profile__new(void)
 {
@@ -86,6 +87,18 @@ symbol_id profile__symbol(struct profile *profile, binary_id binary, string_id n
 						  .start = start,
 						  .binary = binary,
 						  .nameless = nameless });
+}
+
+context_id profile__context(struct profile *profile, struct context context)
+{
+	const struct context *known = table__find(&profile->contexts, context);
+
+	if (known)
+		return known - profile->contexts.at;
+
+	const char *id = container__id_in(profile__text(profile, context.cgroup));
+	context.container = strings__intern_n(&profile->strings, id ?: "", CONTAINER_ID_LENGTH);
+	return table__intern(&profile->contexts, context);
 }
 
 event_id profile__event(struct profile *profile, const char *name)

@@ -111,7 +111,10 @@ struct thread {
 
 /* A thread as it was at the time of a sample. */
 struct context {
-	KEY(thread_id thread; string_id comm; string_id cmdline;)
+	/* The cgroup and the host are empty if they are not known. */
+	KEY(thread_id thread; string_id comm; string_id cmdline; string_id cgroup; string_id host;)
+	/* Its id; empty outside any. */
+	string_id container;
 };
 
 /* Recordings hold these numbers. */
@@ -201,6 +204,8 @@ struct profile {
 	/* When sampling began, by the clock of the slots, and how long it lasted; zero if unknown.
 	 */
 	u64 start, duration;
+	/* The machine whose samples are being added. */
+	string_id host;
 	/* Times are shown as the clock had them, as perf does, and not from `start`. */
 	bool clock_times;
 	/* It is of a command from start to end, and not of some stretch of time. */
@@ -228,6 +233,8 @@ static inline string_id profile__string(struct profile *profile, const char *tex
 binary_id profile__binary(struct profile *profile, struct binary binary);
 symbol_id profile__symbol(struct profile *profile, binary_id binary, string_id name, u64 start,
 			  bool nameless);
+/* Fills in `container`. */
+context_id profile__context(struct profile *profile, struct context context);
 event_id profile__event(struct profile *profile, const char *name);
 
 /* A new frame has SYMBOL_UNKNOWN until it is given a symbol. */

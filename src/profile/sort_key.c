@@ -9,6 +9,7 @@
 
 /* In the value of `srcline`: there is no line, and the rest is a frame. */
 #define NO_LINE (1ULL << 63)
+#define NO_CONTAINER UINT64_MAX
 
 static const struct context *site__context(const struct site *site)
 {
@@ -61,6 +62,34 @@ static u64 comm_value(const struct site *site)
 static u64 cmdline_value(const struct site *site)
 {
 	return site__context(site)->cmdline;
+}
+
+static u64 host_value(const struct site *site)
+{
+	return site__context(site)->host;
+}
+
+static u64 cgroup_value(const struct site *site)
+{
+	return site__context(site)->cgroup;
+}
+
+static const char *known_text(const struct profile *profile, u64 value,
+			      struct key_buffer *buffer __unused_arg)
+{
+	return value == STRING_EMPTY ? UNKNOWN_NAME : profile__text(profile, value);
+}
+
+static u64 container_value(const struct site *site)
+{
+	return site__context(site)->cgroup ? site__context(site)->container ?: NO_CONTAINER
+					   : STRING_EMPTY;
+}
+
+static const char *container_text(const struct profile *profile, u64 value,
+				  struct key_buffer *buffer)
+{
+	return value == NO_CONTAINER ? "[none]" : known_text(profile, value, buffer);
 }
 
 static u64 dso_value(const struct site *site)
@@ -170,6 +199,9 @@ const struct sort_key sort_keys[] = {
 	{ "process", "tgid", "Process", process_value, process_text },
 	{ "comm", NULL, "Command", comm_value, string_text },
 	{ "cmdline", NULL, "Command Line", cmdline_value, string_text },
+	{ "cgroup", NULL, "Cgroup", cgroup_value, known_text },
+	{ "container", NULL, "Container", container_value, container_text },
+	{ "host", NULL, "Host", host_value, known_text },
 	{ "dso", NULL, "Shared Object", dso_value, string_text, KEY_OF_FRAME },
 	{ "symbol", "sym", "Symbol", symbol_value, symbol_text, KEY_OF_FRAME, 0, symbol_mark },
 	{ "inlined", NULL, "Inlined Function", inlined_value, symbol_text,

@@ -120,7 +120,9 @@ static context_id move__context(struct move *move, context_id id)
 		context.thread = move__thread(move, context.thread);
 		context.comm = move__string(move, context.comm);
 		context.cmdline = move__string(move, context.cmdline);
-		move->contexts[id] = table__intern(&move->new->contexts, context);
+		context.cgroup = move__string(move, context.cgroup);
+		context.host = move__string(move, context.host);
+		move->contexts[id] = profile__context(move->new, context);
 	}
 	return move->contexts[id];
 }
@@ -188,6 +190,7 @@ struct profile *profile__survivors(const struct profile *old)
 	struct move move = { old,     profile__new(), strings, binaries,
 			     symbols, frames,	      stacks,  contexts };
 
+	move.new->host = move__string(&move, old->host);
 	move__stacks(&move);
 	move__rows(&move);
 	move__totals(&move);

@@ -30,6 +30,11 @@ bool perf_sample__can_be_walked(const struct perf_sample *sample)
 	       (sample->attr->user_registers & needed) == needed;
 }
 
+u64 copy_walker__registers(void)
+{
+	return ((1 << PERF_REG_X86_FLAGS) - 1) | 0xff << PERF_REG_X86_R8;
+}
+
 static struct arch_saved_registers saved_registers(const struct perf_sample *sample)
 {
 	struct cursor in = sample->registers;
@@ -109,8 +114,8 @@ static void wait_for_nobody(void *context __unused_arg)
 {
 }
 
-struct trail copy_walker__trail(struct copy_walker *walker, const struct perf_sample *sample,
-				const struct space *space, u64 time, struct resolver *resolver)
+struct user_stack copy_walker__walk(struct copy_walker *walker, const struct perf_sample *sample,
+				    const struct space *space, u64 time)
 {
 	const struct arch_saved_registers saved = saved_registers(sample);
 	struct stack_copy copy = { .sp = saved.sp, .bytes = sample->stack };
@@ -130,7 +135,7 @@ struct trail copy_walker__trail(struct copy_walker *walker, const struct perf_sa
 
 	enum walk_end end = unwinder__finish(walker->unwinder, space, time, &walk.at, read_copy,
 					     &copy, &walker->callers);
-	struct user_stack stack = {
+	return (struct user_stack){
 		space,
 		time,
 		/* A precise event's address names the leaf; the walk starts from the registers. */
@@ -139,5 +144,4 @@ struct trail copy_walker__trail(struct copy_walker *walker, const struct perf_sa
 		.depth = walker->callers.len,
 		.end = end == WALK_NO_CODE && copy.exhausted ? WALK_UNREADABLE : end,
 	};
-	return user_stack__trail(&stack, resolver);
 }

@@ -16,6 +16,8 @@ void copy_walker__free(struct copy_walker *walker);
 
 /* Whether the sample has what a walk takes, if it is from our own architecture. */
 bool perf_sample__can_be_walked(const struct perf_sample *sample);
-/* Its user side, with the leaf. */
-struct trail copy_walker__trail(struct copy_walker *walker, const struct perf_sample *sample,
-				const struct space *space, u64 time, struct resolver *resolver);
+/* The sample_regs_user that a walk needs. */
+u64 copy_walker__registers(void);
+/* Its user side. The callers last until the next walk. */
+struct user_stack copy_walker__walk(struct copy_walker *walker, const struct perf_sample *sample,
+				    const struct space *space, u64 time);

@@ -106,10 +106,13 @@ struct trail perf_stacks__add(struct perf_stacks *stacks, const struct perf_samp
 
 	if (cut)
 		return trail__root(profile, WALK_KERNEL_CUT);
-	if (walked)
-		return copy_walker__trail(&stacks->walker, sample,
-					  spaces__find(&machine->spaces, sample->pid, time), time,
-					  &machine->resolver);
+	if (walked) {
+		struct user_stack stack =
+			copy_walker__walk(&stacks->walker, sample,
+					  spaces__find(&machine->spaces, sample->pid, time), time);
+
+		return user_stack__trail(&stack, &machine->resolver);
+	}
 
 	/* A kernel thread has no registers to walk from, and needs none. */
 	bool whole = stacks->can_walk && sample->attr->sample_type & PERF_SAMPLE_STACK_USER &&
