@@ -50,8 +50,8 @@ static struct error *print(const struct settings *settings, const struct annotat
 
 	TRY(output__open(&output, "-", 0, false));
 	struct pen pen = pen__for(output.stream);
-	if (settings->annotate.colour != COLOUR_AUTO)
-		pen.colour = settings->annotate.colour == COLOUR_ALWAYS;
+	if (settings->colour != COLOUR_AUTO)
+		pen.colour = settings->colour == COLOUR_ALWAYS;
 	if (settings->json)
 		annotation__print_json(output.stream, annotation);
 	else
