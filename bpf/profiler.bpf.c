@@ -139,3 +139,11 @@ int bpfprof_name(void)
 	bpf_snprintf(kernel_name.text, sizeof(kernel_name.text), format, &address, sizeof(address));
 	return 0;
 }
+
+/* Run from userspace, in a cgroup namespace of its own. */
+SEC("raw_tp")
+int bpfprof_homes(void)
+{
+	cgroups__tell_homes();
+	return 0;
+}

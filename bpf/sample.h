@@ -2,6 +2,7 @@
 #pragma once
 
 #include "branches.h"
+#include "cgroups.h"
 #include "details.h"
 #include "kernel_stack.h"
 #include "spill.h"
@@ -68,6 +69,7 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 		.guest = hit->kind != HIT_TRACEPOINT && task->flags & PF_VCPU,
 		.sample = { .pid = hit->pid,
 			    .tid = hit->tid,
+			    .cgroup = place.seat->cgroup.id,
 			    .thread_start = task->start_time,
 			    .process_start = task->group_leader->start_time },
 	};
@@ -141,6 +143,20 @@ static __always_inline void sample__settle(const struct hit *hit, struct place p
 		branches__count(hit, place, &place.seat->row, task);
 }
 
+/* Leaves the running task's cgroup in the seat, and returns whether it is among the targets'. */
+__noinline int find_cgroup(__u32 seat_number)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct abi_seat *seat = seat__get(seat_number);
+	__u64 key = task__cgroup_key(task);
+
+	if (seat && seat->cgroup.key != key) {
+		seat->cgroup.key = key;
+		cgroup_search__run(&seat->cgroup, BPF_CORE_READ(task, cgroups));
+	}
+	return seat && seat->cgroup.is_target;
+}
+
 static __always_inline void sample__take(const struct hit *hit)
 {
 	struct place place;
@@ -156,7 +172,7 @@ static __always_inline void sample__take(const struct hit *hit)
 	struct abi_tally *tally = place.shard ? shard__tally(place.shard, hit->event) : NULL;
 	if (tally) {
 		tally->runs++;
-		if (hit->is_target)
+		if (hit->is_target && find_cgroup(place.seat_number))
 			sample__settle(hit, place);
 		else
 			tally->filtered++;

@@ -16,6 +16,16 @@
 #define ABI_MAX_TRACE 8192
 #define ABI_MAX_DYNAMIC_FIELDS 8
 
+#define ABI_MAX_HIERARCHIES 4
+#define ABI_MAX_TARGET_CGROUPS 16
+/* A cgroup's own id is the inode number of its folder. */
+#define ABI_CGROUP_ID(hierarchy, id) ((__u64)(hierarchy) << 48 ^ (id))
+
+/* A task is in a cgroup of each hierarchy. The first of these in which that is no root counts. */
+struct abi_hierarchies {
+	__u32 count, ids[ABI_MAX_HIERARCHIES];
+};
+
 /* Fixed before the programs load, so that the verifier drops what a run does not use. */
 struct abi_config {
 	__u64 seed;
@@ -32,6 +42,9 @@ struct abi_config {
 	/* The command that we started: until it has called exec, it is still bpfprof. */
 	__u32 command_pid;
 	bool by_uid, by_process, by_thread;
+	struct abi_hierarchies hierarchies;
+	/* Unless the first is zero, a target is in one of these or below it. */
+	__u64 cgroups[ABI_MAX_TARGET_CGROUPS];
 };
 
 /* The `targets` map is a bitmap over pids for each kind in use, one after the other. */
@@ -131,6 +144,7 @@ struct abi_sample {
 	__u64 user_ip, kernel_ip;
 	/* Start times tell apart the tasks that have had one id. */
 	__u64 thread_start, process_start;
+	__u64 cgroup;
 	__u32 pid, tid;
 	char comm[ABI_COMM_SIZE];
 	/* The rest is filled in when a row is first written. */
@@ -223,11 +237,20 @@ struct abi_page_job {
 	__u32 seat, sent, hole, max_hole;
 };
 
+/* The search for a task's cgroup. Its result, `id` and `is_target`, is remembered under `key`. */
+struct abi_cgroup_search {
+	__u64 key, id;
+	__u64 at, end, chosen;
+	__u32 rank;
+	bool is_target, telling;
+};
+
 struct abi_seat {
 	__u64 gate;
 	/* In a CPU's first seat: tracepoints are sampled there, which no event's state decides. */
 	__u64 tracing;
 	/* The rest is the handler's own. Of the sample in hand: */
+	struct abi_cgroup_search cgroup;
 	struct abi_row row;
 	__u64 space, hash;
 	__u32 space_position, end;
@@ -251,6 +274,10 @@ enum abi_notice_kind {
 	ABI_NOTICE_ARGUMENTS,
 	/* The text is the name of a module that is being loaded. */
 	ABI_NOTICE_MODULE,
+	/* An abi_cgroup_notice: of one that has samples in or below it, and of a root of our
+	 * namespace. */
+	ABI_NOTICE_CGROUP,
+	ABI_NOTICE_HOME,
 };
 
 /* A text follows. */
@@ -258,6 +285,12 @@ struct abi_notice {
 	__u64 time;
 	__u32 kind;
 	__u32 pid;
+};
+
+struct abi_cgroup_notice {
+	struct abi_notice head;
+	__u64 id, parent;
+	char name[256];
 };
 
 /* A kernel address, and what printk's %pS makes of it. */
@@ -268,6 +301,6 @@ struct abi_kernel_name {
 
 _Static_assert(sizeof(struct abi_shard) == 16, "the tallies follow, aligned");
 _Static_assert(sizeof(struct abi_record) == 16, "records are whole words");
-_Static_assert(sizeof(struct abi_row) == 128, "records are whole words");
+_Static_assert(sizeof(struct abi_row) == 136, "records are whole words");
 _Static_assert(ABI_MAX_BRANCHES * sizeof(struct abi_branch) < ABI_MAX_TRACE,
 	       "a sample with branches has no trace, and takes the room of that");

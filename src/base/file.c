@@ -2,11 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/resource.h>
+#include <limits.h>
+#include <linux/openat2.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define OWN_DESCRIPTOR "/proc/self/fd/%d"
+/* Taken for a path, it leads nowhere. */
+#define JAIL "/dev/null/jail-"
+#define MAX_TRIES 16
 
 void fd__close(int *fd)
 {
@@ -26,15 +31,12 @@ static int open_formatted(int flags, const char *format, va_list arguments)
 	return open(path, flags | O_CLOEXEC);
 }
 
-int file__open_regular(const char *format, ...)
+/* Takes over a descriptor of O_PATH. */
+static int reopen_if_regular(int owned)
 {
-	va_list arguments;
+	CLEANUP(fd__close) int handle = owned;
 	struct stat status;
 	char path[32];
-
-	va_start(arguments, format);
-	CLEANUP(fd__close) int handle = open_formatted(O_PATH, format, arguments);
-	va_end(arguments);
 
 	if (handle < 0 || fstat(handle, &status))
 		return -1;
@@ -45,6 +47,49 @@ int file__open_regular(const char *format, ...)
 	snprintf(path, sizeof(path), OWN_DESCRIPTOR, handle);
 	/* O_NONBLOCK: do not wait for the holder of a lease. */
 	return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+int file__open_regular(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	int handle = open_formatted(O_PATH, format, arguments);
+	va_end(arguments);
+	return reopen_if_regular(handle);
+}
+
+char *root__of_folder(int fd)
+{
+	return alloc__format(JAIL "%d", fd);
+}
+
+bool root__is_jail(const char *root)
+{
+	return !strncmp(root, JAIL, strlen(JAIL));
+}
+
+int file__open_under(const char *root, const char *format, ...)
+{
+	struct open_how how = { .flags = O_PATH | O_CLOEXEC,
+				.resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS };
+	va_list arguments;
+	long handle;
+
+	va_start(arguments, format);
+	OWNED(free) char *path = alloc__vformat(format, arguments);
+	va_end(arguments);
+
+	if (!root__is_jail(root))
+		return file__open_regular("%s%s", root, path);
+	/* The kernel gives up on a ".." if anything at all is renamed meanwhile. */
+	for (int tries = MAX_TRIES; tries; tries--) {
+		handle = syscall(SYS_openat2, strtol(root + strlen(JAIL), NULL, 10), path, &how,
+				 sizeof(how));
+		if (handle >= 0 || errno != EAGAIN)
+			break;
+	}
+	return reopen_if_regular(handle);
 }
 
 bool file__read_all(int fd, byte_vec *bytes)
@@ -94,15 +139,10 @@ char *path__beside(const char *path, const char *name)
 char *fd__path(int fd)
 {
 	OWNED(free) char *link = alloc__format(OWN_DESCRIPTOR, fd);
+	char path[PATH_MAX];
+	ssize_t length = readlink(link, path, sizeof(path));
+	struct stat status;
 
-	return realpath(link, NULL);
-}
-
-void file__raise_limit(void)
-{
-	struct rlimit limit;
-
-	getrlimit(RLIMIT_NOFILE, &limit);
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &limit);
+	return length > 0 && !fstat(fd, &status) && status.st_nlink ? alloc__prefix(path, length)
+								    : NULL;
 }

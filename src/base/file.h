@@ -16,6 +16,15 @@ void fd__close(int *fd);
  */
 int file__open_regular(const char *format, ...) __printf(1, 2);
 
+/*
+ * A root is a folder that stands for /, or "" for / itself. That of a container is a jail: no path
+ * or link leads out of it. This gives the jail of an open folder, for the caller to free.
+ */
+char *root__of_folder(int fd);
+bool root__is_jail(const char *root);
+/* Like file__open_regular, under a root. */
+int file__open_under(const char *root, const char *format, ...) __printf(2, 3);
+
 /* Appends the rest of `fd` to `bytes`, with a NUL after the end. */
 bool file__read_all(int fd, byte_vec *bytes);
 /* The contents of a file and a NUL, for the caller to free; or NULL. `size` may be NULL. */
@@ -25,8 +34,5 @@ long file__read_number(const char *path, long otherwise);
 
 /* `name` as seen from the directory of `path`, for the caller to free. */
 char *path__beside(const char *path, const char *name);
-/* Where an open file is, for the caller to free; or NULL. */
+/* Where an open file is, as seen from its own root, for the caller to free; or NULL. */
 char *fd__path(int fd);
-
-/* Lets us have as many open as we may. */
-void file__raise_limit(void);

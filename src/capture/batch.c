@@ -16,6 +16,7 @@ void batch__free(struct batch *batch)
 {
 	changes__free(&batch->changes);
 	spills__free(&batch->spills);
+	copied_samples__free(&batch->copies);
 	vec__for_each(log, &batch->logs)
 		vec__free(&log->words);
 	vec__free(&batch->logs);

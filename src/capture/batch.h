@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/vec.h"
+#include "capture/ring/copied_sample.h"
 #include "capture/spills.h"
 #include "profile/ledger.h"
 #include "symbols/change.h"
@@ -33,6 +34,8 @@ struct batch {
 	/* In time order, and up to the last of the samples at least. */
 	change_vec changes;
 	spill_vec spills;
+	/* Without BPF, all samples come so; in time order. */
+	copied_sample_vec copies;
 	/* The memory that it holds. */
 	size_t bytes;
 

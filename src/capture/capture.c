@@ -1,20 +1,28 @@
 #include "capture/capture.h"
 
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/limit.h"
+#include "capture/events/open.h"
 #include "capture/importer.h"
+#include "capture/rights.h"
+#include "capture/ring/ring_sampler.h"
+#include "capture/sampler.h"
 #include "capture/traces.h"
+#include "symbols/kallsyms.h"
 
 struct capture {
 	struct capture_status status;
 	struct schedule schedule;
 	struct targets targets;
-	struct sampler sampler;
+	struct source *source;
+	/* With BPF there is the first of these; without it the second, if we may read it. */
+	struct probe *probe;
+	struct kallsyms *kallsyms;
 	struct batch_queue queue;
 	struct collector *collector;
 	struct importer importer;
@@ -56,14 +64,41 @@ void capture__return_signals(struct capture *capture)
 	fd__close(&capture->signals);
 }
 
-/* We hold several descriptors for each event on each CPU, and every mapped file. */
-static void raise_file_limit(void)
+static struct error *capture__open_bpf(struct capture *capture,
+				       const struct capture_options *options)
 {
-	struct rlimit limit;
+	struct importer *importer = &capture->importer;
 
-	getrlimit(RLIMIT_NOFILE, &limit);
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &limit);
+	if (options->no_bpf)
+		return error__new("--no-bpf was given; leave it out");
+	TRY(rights__against_bpf());
+	TRY(sampler__open(&capture->status.plan.events, importer->formats, &capture->targets,
+			  (struct probe_options){ .table_memory = options->table_memory,
+						  .timed = options->timed,
+						  .verbose = options->verbose },
+			  &capture->source, &capture->probe));
+	importer->kernel = kernel_names__new(probe__describe, capture->probe);
+	importer->unwinder = unwinder__new(probe__tables(capture->probe), seats__wait_for_handlers,
+					   probe__seats(capture->probe));
+	return NULL;
+}
+
+static struct error *capture__open_ring(struct capture *capture)
+{
+	struct capture_status *status = &capture->status;
+	struct importer *importer = &capture->importer;
+
+	source__free(TAKE(capture->source));
+	TRY(ring_sampler__open(&status->plan.events, &capture->targets, capture->schedule.delay,
+			       &capture->source, &status->limits));
+	if (!event__refusal(0, capture->targets.sampled_cpus.at[0], true)) {
+		capture->kallsyms = kallsyms__read(file__open_regular(KALLSYMS_PATH));
+		status->hidden_kernel = !capture->kallsyms;
+	}
+	importer->kernel = kernel_names__new(kallsyms__describe, capture->kallsyms);
+	importer->ring = NEW(struct ring_log, .tasks = { capture->targets.config.hierarchies,
+							 &importer->spaces, &importer->cgroups });
+	return NULL;
 }
 
 struct error *capture__open(const struct capture_options *options, struct capture **result)
@@ -77,25 +112,25 @@ struct error *capture__open(const struct capture_options *options, struct captur
 	if (options->command)
 		TRY(command__fork(&status->command, options->command, options->takes_stdout));
 	TRY(capture__take_signals(capture));
-	raise_file_limit();
+	/* We hold several descriptors for each event on each CPU, and every mapped file. */
+	limit__raise(RLIMIT_NOFILE);
+	limit__raise(RLIMIT_MEMLOCK);
 
 	TRY(targets__find(&capture->targets, &options->target, status->command.pid));
 	TRY(event_plan__settle(&status->plan, &options->events, options->fields,
 			       &capture->targets.sampled_cpus));
 	vec__extend_to(&status->ledgers, status->plan.events.len);
 	TRY(traces__read_formats(&status->plan, &importer->formats));
-	TRY(sampler__open(&capture->sampler, &status->plan.events, importer->formats,
-			  &capture->targets,
-			  (struct probe_options){ .table_memory = options->table_memory,
-						  .timed = options->timed,
-						  .verbose = options->verbose }));
 
-	struct probe *probe = capture->sampler.probe;
+	OWNED(error__free) struct error *no_bpf = capture__open_bpf(capture, options);
+	if (no_bpf) {
+		TRY(capture__open_ring(capture));
+		status->no_bpf = TAKE(no_bpf->message);
+	}
+	status->hidden_processes =
+		rights__has(CAP_SYS_PTRACE) ? 0 : capture->source->tracker.hidden;
 	importer->events = &status->plan.events;
 	importer->timed_rows = options->timed_rows;
-	importer->kernel = kernel_names__new(probe__describe, probe);
-	importer->unwinder =
-		unwinder__new(probe__tables(probe), seats__wait_for_handlers, probe__seats(probe));
 	if (importer->formats)
 		tracepoints__name_functions(importer->formats, importer__function, importer);
 	*result = TAKE(capture);
@@ -110,7 +145,7 @@ void capture__set_profile(struct capture *capture, struct profile *profile)
 struct error *capture__start(struct capture *capture)
 {
 	capture->status.start = clock__now() + capture->schedule.delay;
-	return collector__start(&capture->sampler, &capture->status.command, capture->schedule,
+	return collector__start(capture->source, &capture->status.command, capture->schedule,
 				capture->signals, &capture->queue, &capture->collector);
 }
 
@@ -162,15 +197,18 @@ void capture__finish(struct capture *capture)
 		batch__free(batch);
 	command__end(&status->command, status->ending == ENDING_KEYBOARD);
 
-	if (capture->sampler.probe)
-		status->cost = probe__cost(capture->sampler.probe);
-	status->ring_bytes = sampler__ring_bytes(&capture->sampler);
+	if (capture->probe)
+		status->cost = probe__cost(capture->probe);
+	if (capture->source)
+		status->ring_bytes = source__ring_bytes(capture->source);
 }
 
 void capture_status__free(struct capture_status *status)
 {
 	event_plan__free(&status->plan);
 	vec__free(&status->ledgers);
+	free(status->limits);
+	free(status->no_bpf);
 }
 
 void capture__free(struct capture *capture)
@@ -179,7 +217,8 @@ void capture__free(struct capture *capture)
 		return;
 	capture__finish(capture);
 	importer__free(&capture->importer);
-	sampler__close(&capture->sampler);
+	source__free(capture->source);
+	kallsyms__free(capture->kallsyms);
 	targets__free(&capture->targets);
 	capture_status__free(&capture->status);
 	capture__return_signals(capture);

@@ -3,6 +3,7 @@
 
 #include "capture/collector.h"
 #include "capture/events/plan.h"
+#include "capture/probe.h"
 #include "formats/enrich.h"
 
 struct capture_options {
@@ -17,6 +18,8 @@ struct capture_options {
 	enum sample_field fields;
 	/* Each drain is a slot of its own, so that rows merge only within one. */
 	bool timed_rows;
+	/* Sample through perf's plain ring, even where BPF could be had. */
+	bool no_bpf;
 	/* As in struct probe_options. */
 	u64 table_memory;
 	bool timed, verbose;
@@ -24,6 +27,11 @@ struct capture_options {
 
 struct capture_status {
 	struct event_plan plan;
+	/* Without BPF: what is not sampled; and why there is none, with the remedy. Else NULL. */
+	char *limits, *no_bpf;
+	/* Processes whose code we may not look at; and whether that goes for the kernel's. */
+	size_t hidden_processes;
+	bool hidden_kernel;
 	/* By event, and their sum. */
 	ledger_vec ledgers;
 	struct ledger ledger;

@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "capture/cpu_watch.h"
 
 #define NEVER UINT64_MAX
 #define TARGET_CHECK (100 * MILLISECOND)
@@ -20,11 +21,11 @@
 #define NICENESS (-20)
 
 struct collector {
-	struct sampler *sampler;
+	struct source *source;
 	struct command *command;
 	struct schedule schedule;
 	struct batch_queue *queue;
-	int signals, cancel, poller;
+	int signals, cancel, cpu_watch, poller;
 	pthread_t thread;
 	/* When each thing is next due. */
 	u64 begin, finish, drain, check;
@@ -33,7 +34,7 @@ struct collector {
 
 static void collector__begin(struct collector *collector)
 {
-	sampler__enable(collector->sampler, true);
+	source__enable(collector->source, true);
 	collector->last_drain = clock__now();
 	collector->begin = NEVER;
 	collector->drain = collector->last_drain + collector->schedule.interval;
@@ -43,7 +44,7 @@ static void collector__begin(struct collector *collector)
 
 static void collector__drain(struct collector *collector, enum ending ending)
 {
-	struct batch *batch = sampler__drain(collector->sampler, collector->last_drain);
+	struct batch *batch = source__drain(collector->source, collector->last_drain);
 
 	/* The end may come during the delay. */
 	batch->start = batch->start ?: batch->end;
@@ -74,7 +75,7 @@ static enum ending collector__keep_time(struct collector *collector)
 	if (now >= collector->finish)
 		return ENDING_DURATION;
 	if (now >= collector->check) {
-		if (targets__are_gone(collector->sampler->targets))
+		if (targets__are_gone(collector->source->targets))
 			return ENDING_TARGET_EXITED;
 		collector->check = now + TARGET_CHECK;
 	}
@@ -84,13 +85,45 @@ static enum ending collector__keep_time(struct collector *collector)
 		collector->drain += ((now - collector->drain) / interval + 1) * interval;
 	if (collector->queue->bytes >= MAX_QUEUED)
 		return ENDING_NOT_YET;
-	if (due || collector->sampler->filling)
+	if (due || collector->source->filling)
 		collector__drain(collector, ENDING_NOT_YET);
 
-	struct batch *spills = sampler__spills(collector->sampler);
-	if (spills)
-		batch_queue__put(collector->queue, spills);
+	struct batch *unwalked = collector->source->methods->unwalked(collector->source);
+	if (unwalked)
+		batch_queue__put(collector->queue, unwalked);
 	return ENDING_NOT_YET;
+}
+
+static bool collector__watch(struct collector *collector)
+{
+	CLEANUP(vec__free) u32_vec fds = { 0 };
+
+	vec__push(&fds, collector->signals);
+	vec__push(&fds, collector->cancel);
+	if (collector->cpu_watch >= 0)
+		vec__push(&fds, collector->cpu_watch);
+	source__descriptors(collector->source, &fds);
+
+	/* A new one, since the kernel may keep an event that we have closed, and with it its place
+	 * here. */
+	fd__close(&collector->poller);
+	collector->poller = epoll_create1(EPOLL_CLOEXEC);
+	vec__for_each(fd, &fds) {
+		if (epoll_ctl(collector->poller, EPOLL_CTL_ADD, *fd,
+			      &(struct epoll_event){ EPOLLIN, .data.fd = *fd }))
+			return false;
+	}
+	return true;
+}
+
+static void collector__add_cpus(struct collector *collector)
+{
+	u32 cpu;
+
+	while (cpu_watch__next(collector->cpu_watch, &cpu)) {
+		source__add_cpu(collector->source, cpu);
+		collector->source->cpus_missed += !collector__watch(collector);
+	}
 }
 
 static void *collector__run(void *context)
@@ -108,17 +141,20 @@ static void *collector__run(void *context)
 				       clock__timeout(next));
 		bool signalled = false;
 
-		for (int i = 0; i < count; i++)
+		for (int i = 0; i < count; i++) {
 			signalled |= ready[i].data.fd == collector->signals ||
 				     ready[i].data.fd == collector->cancel;
-		sampler__listen(collector->sampler);
+			if (ready[i].data.fd == collector->cpu_watch)
+				collector__add_cpus(collector);
+		}
+		collector->source->methods->listen(collector->source);
 		if (signalled)
 			ending = collector__signalled(collector);
 		ending = ending ?: collector__keep_time(collector);
 		if (!ending && count > 0)
 			usleep(REST / MICROSECOND);
 	}
-	sampler__enable(collector->sampler, false);
+	source__enable(collector->source, false);
 	collector__drain(collector, ending);
 	return NULL;
 }
@@ -126,33 +162,26 @@ static void *collector__run(void *context)
 static void collector__free(struct collector *collector)
 {
 	fd__close(&collector->cancel);
+	fd__close(&collector->cpu_watch);
 	fd__close(&collector->poller);
 	free(collector);
 }
 DEFINE_OWNED(struct collector, collector__free)
 
-struct error *collector__start(struct sampler *sampler, struct command *command,
+struct error *collector__start(struct source *source, struct command *command,
 			       struct schedule schedule, int signals, struct batch_queue *queue,
 			       struct collector **result)
 {
 	OWNED(collector__free)
 	struct collector *collector = NEW(
-		struct collector, .sampler = sampler, .command = command, .schedule = schedule,
+		struct collector, .source = source, .command = command, .schedule = schedule,
 		.queue = queue, .signals = signals,
-		.cancel = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
-		.poller = epoll_create1(EPOLL_CLOEXEC), .begin = clock__now() + schedule.delay,
-		.finish = NEVER, .drain = NEVER, .check = sampler->targets->tasks.len ? 0 : NEVER);
-	CLEANUP(vec__free) u32_vec fds = { 0 };
+		.cancel = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), .cpu_watch = cpu_watch__open(),
+		.poller = -1, .begin = clock__now() + schedule.delay, .finish = NEVER,
+		.drain = NEVER, .check = source->targets->tasks.len ? 0 : NEVER);
 
-	vec__push(&fds, signals);
-	vec__push(&fds, collector->cancel);
-	sampler__descriptors(sampler, &fds);
-	vec__for_each(fd, &fds) {
-		if (epoll_ctl(collector->poller, EPOLL_CTL_ADD, *fd,
-			      &(struct epoll_event){ EPOLLIN, .data.fd = *fd }))
-			return error__new("cannot wait for the kernel's events: %m");
-	}
-
+	if (!collector__watch(collector))
+		return error__new("cannot wait for the kernel's events: %m");
 	if (!schedule.delay)
 		collector__begin(collector);
 	if (command->pid)

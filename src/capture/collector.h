@@ -1,8 +1,8 @@
-/* The thread that keeps a sampler empty, keeps time, and decides when sampling is over. */
+/* The thread that keeps a source empty, keeps time, and decides when sampling is over. */
 #pragma once
 
 #include "capture/command.h"
-#include "capture/sampler.h"
+#include "capture/source.h"
 
 /* In nanoseconds. A duration of zero has no end. */
 struct schedule {
@@ -13,9 +13,9 @@ struct collector;
 
 /*
  * Starts sampling, releases the command, and puts each drain in `queue`; the last has an ending.
- * The sampler and the command belong to the thread until it is stopped. `signals` is a signalfd.
+ * The source and the command belong to the thread until it is stopped. `signals` is a signalfd.
  */
-__must_check struct error *collector__start(struct sampler *sampler, struct command *command,
+__must_check struct error *collector__start(struct source *source, struct command *command,
 					    struct schedule schedule, int signals,
 					    struct batch_queue *queue,
 					    struct collector **collector);

@@ -63,6 +63,29 @@ struct error *event_sampler__attach(struct event_sampler *sampler, struct probe 
 	return NULL;
 }
 
+struct error *event_sampler__add_cpu(struct event_sampler *sampler, u32 number,
+				     const struct event_sampler *leader)
+{
+	if (event__is_tracepoint(sampler->event) || !event__is_on(sampler->event, number))
+		return NULL;
+	vec__for_each(cpu, &sampler->cpus) {
+		if (cpu->cpu == number) {
+			sampler->retired += cpu_sampler__due(cpu);
+			cpu_sampler__close(cpu);
+		}
+	}
+	vec__retain(cpu, &sampler->cpus, cpu->cpu != number);
+	vec__extend_to(&sampler->cpus, sampler->cpus.len + 1);
+
+	struct cpu_sampler *cpu = &vec__last(&sampler->cpus);
+	TRY(cpu_sampler__open(cpu, number, sampler->event,
+			      leader ? event_sampler__fd(leader, number) : -1));
+	TRY(probe__attach(sampler->probe, event__handler(sampler->event), sampler->number,
+			  cpu->ring.fd));
+	cpu_sampler__enable(cpu, sampler->enabled);
+	return NULL;
+}
+
 /* Enters the hits that the kernel has skipped since the last call, if they were to be sampled. */
 static void event_sampler__count_skipped(struct event_sampler *sampler)
 {
@@ -93,7 +116,7 @@ void event_sampler__read_count(struct event_sampler *sampler)
 {
 	if (event__is_tracepoint(sampler->event))
 		event_sampler__count_skipped(sampler);
-	sampler->due = 0;
+	sampler->due = sampler->retired;
 	vec__for_each(cpu, &sampler->cpus)
 		sampler->due += cpu_sampler__due(cpu);
 }

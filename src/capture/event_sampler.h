@@ -2,10 +2,11 @@
 #pragma once
 
 #include "capture/cpu_sampler.h"
+#include "capture/probe.h"
 #include "formats/tracepoints.h"
 
 struct event_sampler {
-	const struct event_spec *event;
+	struct event_spec *event;
 	u32 number;
 	struct probe *probe;
 	/* A tracepoint has none, but one event that is never enabled: it only holds the handler. */
@@ -15,6 +16,8 @@ struct event_sampler {
 	bool enabled;
 	/* Since the start, in samples: what its count calls for, or a tracepoint's skipped hits. */
 	u64 due, skipped;
+	/* The part of `due` from events that have been closed. */
+	u64 retired;
 	/* Since the last drain, and before it. */
 	struct ledger ledger, total;
 };
@@ -29,6 +32,10 @@ __must_check struct error *event_sampler__open(struct event_sampler *sampler,
 void event_sampler__close(struct event_sampler *sampler);
 __must_check struct error *event_sampler__attach(struct event_sampler *sampler, struct probe *probe,
 						 const struct tracepoints *formats);
+
+/* Opens and attaches it anew on a CPU that has come online. */
+__must_check struct error *event_sampler__add_cpu(struct event_sampler *sampler, u32 cpu,
+						  const struct event_sampler *leader);
 
 void event_sampler__enable(struct event_sampler *sampler, bool on);
 /* Takes in the news of throttling. */

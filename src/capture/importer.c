@@ -31,6 +31,10 @@ void importer__free(struct importer *importer)
 	spaces__free(&importer->spaces);
 	kernel_names__free(importer->kernel);
 	unwinder__free(importer->unwinder);
+	if (importer->ring)
+		ring_log__free(importer->ring);
+	free(importer->ring);
+	cgroup_names__free(&importer->cgroups);
 	tracepoints__free(importer->formats);
 	vec__for_each(log, &importer->finished)
 		vec__free(log);
@@ -187,8 +191,10 @@ static void importer__add_log(struct importer *importer, const struct cpu_log *l
 		const struct space *space =
 			spaces__find(&importer->spaces, sample->pid, sample->time);
 		struct row row = {
-			.context = task_names__context(&importer->tasks, sample,
-						       space ? space->cmdline : NULL, STRING_EMPTY),
+			.context = task_names__context(
+				&importer->tasks, sample, space ? space->cmdline : NULL,
+				cgroup_names__path(&importer->cgroups, sample->cgroup,
+						   importer->profile)),
 			.slot = slot,
 			.cpu = log->cpu,
 			.event = importer->event_ids.at[record->event],
@@ -246,24 +252,47 @@ static void importer__add_drain(struct importer *importer, struct batch *batch)
 	resolver__flush(&importer->resolver);
 	spaces__prune(&importer->spaces, batch->end, process_is_gone);
 	kernel_names__prune(importer->kernel, batch->end);
+	cgroup_names__prune(&importer->cgroups, batch->start);
+	if (importer->ring)
+		ring_tasks__end_drain(&importer->ring->tasks);
+}
+
+static u64_vec *importer__finished(struct importer *importer, u32 cpu)
+{
+	vec__extend_to(&importer->finished, cpu + (size_t)1);
+	return &importer->finished.at[cpu];
+}
+
+/* Applies a batch's changes from `*next` on, up to a time. */
+static void importer__apply(struct importer *importer, const change_vec *changes, size_t *next,
+			    u64 until)
+{
+	for (; *next < changes->len && changes->at[*next].time <= until; ++*next) {
+		const struct change *change = &changes->at[*next];
+
+		spaces__apply(&importer->spaces, change);
+		kernel_names__apply(importer->kernel, change);
+		cgroup_names__apply(&importer->cgroups, change);
+		if (importer->ring)
+			ring_tasks__apply(&importer->ring->tasks, change);
+		vec__push(&importer->changes, *change);
+	}
 }
 
 void importer__add(struct importer *importer, struct batch *batch)
 {
-	vec__for_each(change, &batch->changes) {
-		spaces__apply(&importer->spaces, change);
-		kernel_names__apply(importer->kernel, change);
-		vec__push(&importer->changes, *change);
+	size_t next = 0;
+
+	vec__for_each(copy, &batch->copies) {
+		importer__apply(importer, &batch->changes, &next, copy->sample.time);
+		ring_log__add(importer->ring, copy, importer__finished(importer, copy->sample.cpu));
 	}
+	importer__apply(importer, &batch->changes, &next, UINT64_MAX);
 	batch->changes.len = 0;
 
-	vec__for_each(spill, &batch->spills) {
-		u32 cpu = spill__sample(spill)->cpu;
-
-		vec__extend_to(&importer->finished, cpu + (size_t)1);
+	vec__for_each(spill, &batch->spills)
 		spill__finish(spill, importer->unwinder, &importer->spaces,
-			      &importer->finished.at[cpu]);
-	}
+			      importer__finished(importer, spill__sample(spill)->cpu));
 	if (batch->is_drain)
 		importer__add_drain(importer, batch);
 }

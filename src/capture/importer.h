@@ -3,18 +3,22 @@
 
 #include "capture/batch.h"
 #include "capture/events/event.h"
+#include "capture/ring/ring_log.h"
 #include "capture/task_names.h"
 #include "formats/resolver.h"
 #include "formats/tracepoints.h"
 
-/* Set the first five members, and leave the rest zero. It then owns those that are not const. */
+/* Set the first six members, and leave the rest zero. It then owns those that are not const. */
 struct importer {
 	const event_vec *events;
 	struct tracepoints *formats;
 	bool timed_rows;
 	struct kernel_names *kernel;
+	/* With BPF there is the first of these, and without it the second. */
 	struct unwinder *unwinder;
+	struct ring_log *ring;
 	struct spaces spaces;
+	struct cgroup_names cgroups;
 	/* What waits for the next drain: by CPU, the spills that are finished; and the changes. */
 	VEC(u64_vec) finished;
 	change_vec changes;

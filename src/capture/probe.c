@@ -2,18 +2,20 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 
 #include "base/file.h"
+#include "capture/procfs.h"
 #include "capture/release.h"
 #include "profiler.skel.h"
 
-#define INITIAL_PID_NAMESPACE 0xeffffffc
+#define INITIAL_CGROUP_NAMESPACE 0xeffffffb
 #define LOG_BYTES_PER_SLOT 64
+#define MIN_LOG_SIZE (128 * KIB)
+#define MAX_LOGS_SIZE (128 * MIB)
 /* To let go of a tracepoint takes the kernel up to a tenth of a second, one after the other. */
 #define MAX_TRACEPOINTS_AWAITED 4
 
@@ -36,9 +38,14 @@ struct probe {
  */
 static size_t log_size(const struct probe_options *options)
 {
-	return MIB / 2 << (options->rate > 20000		     ? 3
-			   : options->rate > 4000 || options->bursts ? 2
-								     : options->rate > 1000);
+	size_t size = MIB / 2 << (options->rate > 20000			    ? 3
+				  : options->rate > 4000 || options->bursts ? 2
+									    : options->rate > 1000);
+
+	/* With many CPUs, few are ever that busy with new stacks at one time. */
+	while (size > MIN_LOG_SIZE && 2 * size * options->cpus > MAX_LOGS_SIZE)
+		size /= 2;
+	return size;
 }
 
 static struct bpf_program *probe__handler(const struct probe *probe, enum probe_handler handler)
@@ -65,7 +72,6 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 	struct abi_config *config = &probe->config;
 	struct profiler *skeleton = probe->skeleton;
 	long kernel_frames = file__read_number("/proc/sys/kernel/perf_event_max_stack", LONG_MAX);
-	struct stat pids;
 
 	*config = options->config;
 	arc4random_buf(&config->seed, sizeof(config->seed));
@@ -77,8 +83,6 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 			     sizeof(u32);
 	config->seats = options->uses[PROBE_TRACEPOINT] && config->events > 1 ? 2 : 1;
 	config->max_kernel_frames = MIN(kernel_frames, ABI_MAX_KERNEL_FRAMES);
-	if (!stat("/proc/self/ns/pid", &pids) && pids.st_ino != INITIAL_PID_NAMESPACE)
-		config->pid_namespace = pids.st_ino;
 	skeleton->rodata->config = *config;
 }
 
@@ -109,21 +113,23 @@ static void probe__shape(const struct probe *probe, const struct probe_options *
 		bpf_program__set_autoload(probe__handler(probe, handler), options->uses[handler]);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_relay, traces);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_fork, by_id);
+	bpf_program__set_autoload(skeleton->progs.bpfprof_homes,
+				  procfs__namespace("cgroup", INITIAL_CGROUP_NAMESPACE));
 	bpf_program__set_autoload(skeleton->progs.bpfprof_module, !access("/proc/modules", F_OK));
 }
 
 static struct error *load_failure(const char *step)
 {
-	if (errno == EPERM)
+	if (errno == EPERM || errno == EACCES)
 		return error__new(
-			"no permission to load BPF programs: it takes root, or CAP_BPF and "
-			"CAP_PERFMON; run bpfprof with sudo");
+			"the kernel, or a security module, does not let us %s: %m; -v shows more",
+			step);
+	if (errno == ENOMEM)
+		return error__new("cannot %s: %m; raise the cgroup's limit on memory, or sample "
+				  "fewer CPUs with -C",
+				  step);
 	if (errno == EMFILE)
 		return error__new("cannot %s: %m; raise the limit with ulimit -n", step);
-	if (access("/sys/kernel/btf/vmlinux", R_OK))
-		return error__new(
-			"cannot read /sys/kernel/btf/vmlinux: %m; bpfprof needs /sys, and a "
-			"kernel built with CONFIG_DEBUG_INFO_BTF");
 	return error__new("cannot %s: %m; bpfprof needs Linux 6.1 or later, and -v shows more",
 			  step);
 }
@@ -159,6 +165,13 @@ static bool probe__map(struct probe *probe)
 	       shared_array__map(&probe->tables, skeleton->maps.tables);
 }
 
+static bool run_once(const struct bpf_program *program)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, run);
+
+	return !bpf_prog_test_run_opts(bpf_program__fd(program), &run);
+}
+
 struct error *probe__load(const struct probe_options *options, struct probe **result)
 {
 	OWNED(probe__free)
@@ -187,6 +200,10 @@ struct error *probe__load(const struct probe_options *options, struct probe **re
 				BPF_ANY))
 		return load_failure("link our BPF programs");
 	bpf_program__set_autoattach(skeleton->progs.bpfprof_name, false);
+	bpf_program__set_autoattach(skeleton->progs.bpfprof_homes, false);
+	if (bpf_program__autoload(skeleton->progs.bpfprof_homes) &&
+	    !run_once(skeleton->progs.bpfprof_homes))
+		return load_failure("run our BPF programs");
 	if (profiler__attach(skeleton))
 		return load_failure("attach to the kernel's tracepoints");
 	if (options->timed)
@@ -281,21 +298,9 @@ u64 probe__skipped(const struct probe *probe, u32 event)
 	return program_info(probe->relays.at[event]).recursion_misses;
 }
 
-static u64 *probe__target_word(const struct probe *probe, enum abi_target_kind kind, u32 id)
+u64 *probe__targets(const struct probe *probe)
 {
-	return shared_array__at(&probe->targets, ABI_TARGET_WORD(kind, id % ABI_MAX_PID));
-}
-
-void probe__add_target(struct probe *probe, enum abi_target_kind kind, u32 id)
-{
-	__atomic_fetch_or(probe__target_word(probe, kind, id), ABI_TARGET_BIT(id),
-			  __ATOMIC_SEQ_CST);
-}
-
-bool probe__has_target(const struct probe *probe, enum abi_target_kind kind, u32 id)
-{
-	return __atomic_load_n(probe__target_word(probe, kind, id), __ATOMIC_RELAXED) &
-	       ABI_TARGET_BIT(id);
+	return shared_array__at(&probe->targets, 0);
 }
 
 void probe__read_ring(struct probe *probe, enum probe_ring ring, probe_message_fn *take,
@@ -321,12 +326,9 @@ const char *probe__describe(void *context, u64 address)
 {
 	const struct profiler *skeleton = ((struct probe *)context)->skeleton;
 	struct abi_kernel_name *name = &skeleton->bss->kernel_name;
-	LIBBPF_OPTS(bpf_test_run_opts, run);
 
 	name->address = address;
-	return bpf_prog_test_run_opts(bpf_program__fd(skeleton->progs.bpfprof_name), &run)
-		       ? ""
-		       : name->text;
+	return run_once(skeleton->progs.bpfprof_name) ? name->text : "";
 }
 
 static void probe_cost__add_program(struct probe_cost *cost, int fd)

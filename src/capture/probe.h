@@ -46,9 +46,8 @@ __must_check struct error *probe__attach(struct probe *probe, enum probe_handler
 /* The hits of a tracepoint so far for which the kernel says that it did not run the handler. */
 u64 probe__skipped(const struct probe *probe, u32 event);
 
-/* The kernel adds new processes to these sets and removes reused ids, at any time. */
-void probe__add_target(struct probe *probe, enum abi_target_kind kind, u32 id);
-bool probe__has_target(const struct probe *probe, enum abi_target_kind kind, u32 id);
+/* See ABI_TARGET_WORD. The kernel adds new processes and removes reused ids, at any time. */
+u64 *probe__targets(const struct probe *probe);
 
 enum probe_ring {
 	PROBE_NOTICES,

@@ -1,7 +1,9 @@
 #include "capture/procfs.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <sys/sysmacros.h>
 
 #include "abi.h"
@@ -17,9 +19,11 @@ bool procfs__status(u32 tid, struct task_status *status)
 	/* The name, in brackets, may hold anything. */
 	const char *fields = stat ? strrchr(stat, ')') : NULL;
 	const char *group = lines ? strstr(lines, "\nTgid:") : NULL;
+	const char *user = lines ? strstr(lines, "\nUid:") : NULL;
 	char state;
 
-	if (!fields || !group || sscanf(group, " Tgid: %u", &status->pid) != 1 ||
+	if (!fields || !group || !user || sscanf(user, " Uid: %u", &status->uid) != 1 ||
+	    sscanf(group, " Tgid: %u", &status->pid) != 1 ||
 	    sscanf(fields,
 		   ") %c %u %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %u %*s "
 		   "%" SCNu64,
@@ -47,6 +51,40 @@ void procfs__list_processes(u32_vec *pids)
 	list_numbers("/proc", pids);
 }
 
+void procfs__list_threads(u32 pid, u32_vec *tids)
+{
+	OWNED(free) char *path = alloc__format("/proc/%u/task", pid);
+
+	list_numbers(path, tids);
+}
+
+bool procfs__comm(u32 tid, char *comm)
+{
+	size_t size = 0;
+	OWNED(free) char *line = file__read(&size, "/proc/%u/comm", tid);
+
+	memset(comm, 0, ABI_COMM_SIZE);
+	if (size)
+		memcpy(comm, line, MIN(size, ABI_COMM_SIZE) - 1);
+	return size;
+}
+
+char *procfs__arguments(u32 tid)
+{
+	size_t size;
+	OWNED(free) char *arguments = file__read(&size, "/proc/%u/cmdline", tid);
+
+	return arguments ? join_arguments(arguments, MIN(size, ABI_MAX_TEXT)) : NULL;
+}
+
+u32 procfs__namespace(const char *kind, u32 initial)
+{
+	OWNED(free) char *path = alloc__format("/proc/self/ns/%s", kind);
+	struct stat status;
+
+	return stat(path, &status) || status.st_ino == initial ? 0 : status.st_ino;
+}
+
 char *join_arguments(const char *arguments, size_t size)
 {
 	while (size && !arguments[size - 1])
@@ -59,15 +97,15 @@ char *join_arguments(const char *arguments, size_t size)
 }
 
 /* A leader that has exited shows no mappings, so find a thread that does. */
-static char *read_maps(u32 pid, u32 *tid)
+static char *read_maps(u32 pid, u32 *tid, bool *hidden)
 {
 	CLEANUP(vec__free) u32_vec threads = { 0 };
-	OWNED(free) char *tasks = alloc__format("/proc/%u/task", pid);
 	OWNED(free) char *maps = file__read(NULL, "/proc/%u/maps", pid);
 
+	*hidden = !maps && errno == EACCES;
 	*tid = pid;
 	if (maps && !*maps)
-		list_numbers(tasks, &threads);
+		procfs__list_threads(pid, &threads);
 	for (size_t i = 1; i < threads.len && (!maps || !*maps); i++) {
 		*tid = threads.at[i];
 		free(maps);
@@ -94,20 +132,18 @@ static bool parse_code_mapping(const char *line, struct change *map)
 	return true;
 }
 
-void procfs__describe(u32 pid, change_fn *take, void *context)
+bool procfs__describe(u32 pid, change_fn *take, void *context)
 {
 	/* Dated before the reading, so that whatever happens during it is applied afterwards. */
 	struct change change = { .kind = CHANGE_EXEC, .pid = pid, .time = clock__now() };
-	OWNED(free) char *maps = read_maps(pid, &change.tid);
-	size_t size;
+	bool hidden;
+	OWNED(free) char *maps = read_maps(pid, &change.tid, &hidden);
 
 	if (!maps)
-		return;
+		return !hidden;
 	take(context, &change);
 
-	OWNED(free) char *arguments = file__read(&size, "/proc/%u/cmdline", change.tid);
-	OWNED(free)
-	char *line = arguments ? join_arguments(arguments, MIN(size, ABI_MAX_TEXT)) : NULL;
+	OWNED(free) char *line = procfs__arguments(change.tid);
 	if (line) {
 		change.kind = CHANGE_ARGUMENTS;
 		change.text = line;
@@ -120,4 +156,5 @@ void procfs__describe(u32 pid, change_fn *take, void *context)
 		change.time++;
 		take(context, &change);
 	}
+	return true;
 }

@@ -3,6 +3,13 @@
 #include "base/clock.h"
 #include "capture/procfs.h"
 
+struct sampler {
+	struct source source;
+	struct probe *probe;
+	VEC(struct event_sampler) events;
+	struct spill_assembler spills;
+};
+
 /* Software events need no counter, so their group means nothing. Each kind of core has its own. */
 static const struct event_sampler *sampler__leader(const struct sampler *sampler,
 						   const struct event_spec *event)
@@ -16,102 +23,104 @@ static const struct event_sampler *sampler__leader(const struct sampler *sampler
 	return NULL;
 }
 
-struct error *sampler__open(struct sampler *sampler, event_vec *events,
-			    const struct tracepoints *formats, struct targets *targets,
-			    struct probe_options options)
+static void sampler__free(struct source *source)
 {
-	*sampler = (struct sampler){ .targets = targets };
-	vec__reserve(&sampler->events, events->len);
-	vec__for_each(event, events) {
-		const struct event_sampler *leader = sampler__leader(sampler, event);
+	struct sampler *sampler = (void *)source;
 
-		TRY(event_sampler__open(&sampler->events.at[sampler->events.len++], event,
-					event - events->at, &targets->sampled_cpus, leader));
-		options.uses[event__handler(event)] = true;
-		options.rate += event__rate(event);
-		options.bursts |= !event__rate(event);
-	}
-
-	options.config = targets->config;
-	options.config.events = events->len;
-	options.cpus = vec__last(&targets->sampled_cpus) + 1;
-	TRY(probe__load(&options, &sampler->probe));
-	vec__for_each(event, &sampler->events)
-		TRY(event_sampler__attach(event, sampler->probe, formats));
-	targets__mark(targets, sampler->probe);
-	return tracker__open(&sampler->tracker, targets);
-}
-
-void sampler__close(struct sampler *sampler)
-{
 	vec__for_each(event, &sampler->events)
 		event_sampler__close(event);
 	vec__free(&sampler->events);
-	tracker__close(&sampler->tracker);
 	probe__free(sampler->probe);
 	spill_assembler__free(&sampler->spills);
+	free(sampler);
 }
 
-void sampler__descriptors(const struct sampler *sampler, u32_vec *fds)
+static void sampler__descriptors(const struct source *source, u32_vec *fds)
 {
+	const struct sampler *sampler = (const void *)source;
+
 	for (enum probe_ring ring = 0; ring < PROBE_RINGS; ring++)
 		vec__push(fds, probe__ring_fd(sampler->probe, ring));
 	vec__for_each(event, &sampler->events) {
-		vec__for_each(cpu, &event->cpus)
-			vec__push(fds, cpu->ring.fd);
+		vec__for_each(cpu, &event->cpus) {
+			if (cpu->ring.header)
+				vec__push(fds, cpu->ring.fd);
+		}
 	}
-	vec__for_each(ring, &sampler->tracker.rings)
-		vec__push(fds, ring->fd);
 }
 
-size_t sampler__ring_bytes(const struct sampler *sampler)
+static size_t sampler__ring_bytes(const struct source *source)
 {
 	size_t bytes = 0;
 
-	vec__for_each(event, &sampler->events) {
+	vec__for_each(event, &((const struct sampler *)source)->events) {
 		vec__for_each(cpu, &event->cpus)
 			bytes += cpu->ring.size;
 	}
-	vec__for_each(ring, &sampler->tracker.rings)
-		bytes += ring->size;
 	return bytes;
 }
 
-void sampler__enable(struct sampler *sampler, bool on)
+static void sampler__enable(struct source *source, bool on)
 {
+	struct sampler *sampler = (void *)source;
+
 	vec__for_each(event, &sampler->events)
 		event_sampler__enable(event, on);
-	vec__for_each(cpu, &sampler->targets->sampled_cpus)
+	vec__for_each(cpu, &source->targets->sampled_cpus)
 		seats__set_tracing(probe__seats(sampler->probe), *cpu, on);
+}
+
+static struct error *sampler__add_cpu(struct source *source, u32 cpu)
+{
+	struct sampler *sampler = (void *)source;
+
+	if (cpu >= source->targets->cpu_limit)
+		return error__new("it has no seat");
+	seats__set_tracing(probe__seats(sampler->probe), cpu, source->enabled);
+	vec__for_each(event, &sampler->events) {
+		const struct event_sampler *leader = sampler__leader(sampler, event->event);
+
+		TRY(event_sampler__add_cpu(event, cpu, leader == event ? NULL : leader));
+	}
+	return NULL;
 }
 
 static void sampler__take_notice(void *context, const void *message, size_t size)
 {
+	const struct abi_cgroup_notice *cgroup = message;
 	const struct abi_notice *notice = message;
 	const char *bytes = (const char *)(notice + 1);
-	struct sampler *sampler = context;
-	bool module = notice->kind == ABI_NOTICE_MODULE;
+	struct change change = { .pid = notice->pid, .time = notice->time };
+	struct source *source = context;
+	OWNED(free) char *text = NULL;
 
-	sampler->filling |= notice->kind == ABI_NOTICE_FILLING;
-	if (!module && notice->kind != ABI_NOTICE_ARGUMENTS)
-		return;
-	size -= sizeof(*notice);
-
-	OWNED(free) char *text = module ? alloc__prefix(bytes, size) : join_arguments(bytes, size);
-	tracker__note(&sampler->tracker,
-		      &(struct change){ .kind = module ? CHANGE_MODULE : CHANGE_ARGUMENTS,
-					.pid = notice->pid,
-					.time = notice->time,
-					.text = text });
+	if (notice->kind == ABI_NOTICE_MODULE) {
+		change.kind = CHANGE_MODULE;
+		text = alloc__prefix(bytes, size - sizeof(*notice));
+	} else if (notice->kind == ABI_NOTICE_ARGUMENTS) {
+		change.kind = CHANGE_ARGUMENTS;
+		text = join_arguments(bytes, size - sizeof(*notice));
+	} else if (notice->kind == ABI_NOTICE_CGROUP || notice->kind == ABI_NOTICE_HOME) {
+		change.kind = notice->kind == ABI_NOTICE_HOME ? CHANGE_CGROUP_HOME : CHANGE_CGROUP;
+		change.start = cgroup->id;
+		change.offset = cgroup->parent;
+		text = alloc__prefix(cgroup->name, cgroup->parent ? sizeof(cgroup->name) : 0);
+	}
+	source->filling |= notice->kind == ABI_NOTICE_FILLING;
+	change.text = text;
+	if (text)
+		tracker__note(&source->tracker, &change);
 }
 
-void sampler__listen(struct sampler *sampler)
+static void sampler__listen(struct source *source)
 {
+	struct sampler *sampler = (void *)source;
+
 	/* Notices first: one that is waiting stands for all the mappings that come after it. */
-	probe__read_ring(sampler->probe, PROBE_NOTICES, sampler__take_notice, sampler);
-	tracker__listen(&sampler->tracker);
+	probe__read_ring(sampler->probe, PROBE_NOTICES, sampler__take_notice, source);
+	tracker__listen(&source->tracker);
 	vec__for_each(event, &sampler->events)
-		event_sampler__listen(event, sampler->targets);
+		event_sampler__listen(event, source->targets);
 }
 
 static void take_spill(void *assembler, const void *message, size_t size)
@@ -141,12 +150,14 @@ static void sampler__hand_over(struct sampler *sampler, struct batch *batch)
 		counts[LEDGER_SPILLED]++;
 	}
 
-	sampler__listen(sampler);
-	tracker__hand_over(&sampler->tracker, now, &batch->changes);
+	sampler__listen(&sampler->source);
+	tracker__hand_over(&sampler->source.tracker, now, &batch->changes);
 }
 
-struct batch *sampler__spills(struct sampler *sampler)
+static struct batch *sampler__spills(struct source *source)
 {
+	struct sampler *sampler = (void *)source;
+
 	sampler__read_spills(sampler);
 	if (!sampler->spills.whole.len)
 		return NULL;
@@ -170,27 +181,54 @@ static void sampler__drain_cpu(struct sampler *sampler, u32 cpu, struct batch *b
 	}
 }
 
-struct batch *sampler__drain(struct sampler *sampler, u64 since)
+static void sampler__drain(struct source *source, struct batch *batch)
 {
-	struct batch *batch =
-		NEW(struct batch, .is_drain = true, .start = since, .end = clock__now());
+	struct sampler *sampler = (void *)source;
 	OWNED(free)
 	struct abi_tally *tallies = alloc__zeroed(sampler->events.len, sizeof(*tallies));
 
-	sampler->filling = false;
 	/* Before the drain, so that no sample is due that has yet to be taken. */
 	vec__for_each(event, &sampler->events)
 		event_sampler__read_count(event);
-	vec__for_each(cpu, &sampler->targets->sampled_cpus)
+	vec__for_each(cpu, &source->targets->sampled_cpus)
 		sampler__drain_cpu(sampler, *cpu, batch, tallies);
 	sampler__read_spills(sampler);
 	sampler__hand_over(sampler, batch);
-	registry__sweep(sampler->tracker.registry, batch->end);
-
-	/* News of mappings belongs to no event, and goes with the first. */
-	sampler->events.at[0].ledger.counts[LEDGER_LOST_MAPPINGS] =
-		sampler->tracker.losses - sampler->events.at[0].total.counts[LEDGER_LOST_MAPPINGS];
 	vec__for_each(event, &sampler->events)
 		vec__push(&batch->ledgers, event_sampler__balance(event, tallies[event->number]));
-	return batch;
+}
+
+static const struct source_methods bpf_methods = {
+	sampler__free,	  sampler__descriptors, sampler__ring_bytes, sampler__enable,
+	sampler__add_cpu, sampler__listen,	sampler__drain,	     sampler__spills,
+};
+
+struct error *sampler__open(event_vec *events, const struct tracepoints *formats,
+			    struct targets *targets, struct probe_options options,
+			    struct source **source, struct probe **probe)
+{
+	struct sampler *sampler = NEW(struct sampler, .source = { &bpf_methods, targets });
+
+	*source = &sampler->source;
+	vec__reserve(&sampler->events, events->len);
+	vec__for_each(event, events) {
+		const struct event_sampler *leader = sampler__leader(sampler, event);
+
+		TRY(event_sampler__open(&sampler->events.at[sampler->events.len++], event,
+					event - events->at, &targets->sampled_cpus, leader));
+		options.uses[event__handler(event)] = true;
+		options.rate += event__rate(event);
+		options.bursts |= !event__rate(event);
+	}
+
+	options.config = targets->config;
+	options.config.events = events->len;
+	options.cpus = targets->cpu_limit;
+	TRY(probe__load(&options, &sampler->probe));
+	vec__for_each(event, &sampler->events)
+		TRY(event_sampler__attach(event, sampler->probe, formats));
+	targets__mark(targets, probe__targets(sampler->probe));
+	TRY(tracker__open(&sampler->source.tracker, targets, NULL));
+	*probe = sampler->probe;
+	return NULL;
 }

@@ -3,24 +3,33 @@
 
 #include "capture/batch.h"
 #include "capture/perf_ring.h"
-#include "capture/targets.h"
+#include "capture/ring/scope.h"
 #include "symbols/registry.h"
 
 struct tracker {
-	const struct targets *targets;
+	struct targets *targets;
+	/* NULL if it hears of the whole machine. */
+	const struct scope *scope;
 	/* One for each CPU: a target may map its code on one that is not sampled. */
-	VEC(struct perf_ring) rings;
+	perf_ring_vec rings;
+	u32 watermark;
 	struct registry *registry;
 	/* What has been heard, but not handed over. */
 	change_vec changes;
 	byte_vec records;
 	/* The times that a ring has overflowed. */
 	u64 losses;
+	/* The targets whose mappings /proc did not show us at the start. */
+	size_t hidden;
 };
 
-/* The targets must be marked. The tracker must be closed even after a failure. */
-__must_check struct error *tracker__open(struct tracker *tracker, const struct targets *targets);
+/* `scope` is that of sampling without BPF, or NULL. The targets must be marked. The tracker must be
+ * closed even after a failure. */
+__must_check struct error *tracker__open(struct tracker *tracker, struct targets *targets,
+					 const struct scope *scope);
 void tracker__close(struct tracker *tracker);
+/* Starts afresh on a CPU that has come online. */
+__must_check struct error *tracker__add_cpu(struct tracker *tracker, u32 cpu);
 
 /* Takes in a change that is known by other means. A change_fn, whose context is the tracker. */
 void tracker__note(void *context, const struct change *change);

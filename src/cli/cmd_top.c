@@ -122,7 +122,8 @@ static struct error *show(const struct settings *settings, struct capture *captu
 	struct profile *profile = profile__new();
 	OWNED(feed__free) struct feed *feed = NULL;
 
-	facts__add(profile, settings);
+	warn_of_limits(capture__status(capture));
+	facts__add(profile, settings, capture__status(capture));
 	TRY(feed__start(capture, profile, settings->capture.schedule.interval, settings->top.zero,
 			&feed));
 	if (!browsing)

@@ -7,7 +7,8 @@
 #include "capture/procfs.h"
 #include "symbols/kallsyms.h"
 
-void facts__add(struct profile *profile, const struct settings *settings)
+void facts__add(struct profile *profile, const struct settings *settings,
+		const struct capture_status *status)
 {
 	const struct capture_options *capture = &settings->capture;
 	OWNED(free) char *cpus = alloc__format("%ld", sysconf(_SC_NPROCESSORS_ONLN));
@@ -27,6 +28,7 @@ void facts__add(struct profile *profile, const struct settings *settings)
 	profile__add_fact(profile, "arch", system.machine);
 	profile__add_fact(profile, "nrcpus online", cpus);
 	profile__add_fact(profile, "cmdline", cmdline);
+	profile__add_fact(profile, "sampled without BPF", status->limits ?: "");
 	profile->whole_run = capture->command && target_spec__is_empty(&capture->target) &&
 			     !capture->schedule.duration;
 }

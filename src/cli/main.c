@@ -26,10 +26,12 @@ static const struct subcommand {
 	{ "export", IN_EXPORT, cmd_export, "--format folded [OPTIONS]",
 	  "write a recording for other tools" },
 	{ "list", IN_LIST, cmd_list, "[WORD...]", "list the events that this machine can sample" },
+	{ "doctor", IN_DOCTOR, cmd_doctor, "",
+	  "try what works here, and say what would mend the rest" },
 };
 
 /* perf's commands. Whoever types one does not mean to profile a program of that name. */
-static const char *const reserved[] = { "doctor", "script", "stat" };
+static const char *const reserved[] = { "script", "stat" };
 
 static void print_help(const struct subcommand *chosen)
 {

@@ -13,6 +13,7 @@ enum {
 	IN_DIFF = 1 << 5,
 	IN_ANNOTATE = 1 << 6,
 	IN_LIST = 1 << 7,
+	IN_DOCTOR = 1 << 8,
 	/* Those that show what they sample. */
 	IN_LIVE = IN_BARE | IN_TOP,
 	IN_CAPTURE = IN_LIVE | IN_RECORD,
@@ -22,7 +23,7 @@ enum {
 	IN_TABLE = IN_LIVE | IN_REPORT,
 	IN_ROWS = IN_TABLE | IN_DIFF,
 	IN_FILTER = IN_LIVE | IN_READ,
-	IN_ALL = IN_FILTER | IN_RECORD | IN_LIST,
+	IN_ALL = IN_FILTER | IN_RECORD | IN_LIST | IN_DOCTOR,
 	/* Those that take words beside their options. */
 	IN_ARGUMENTS = IN_DIFF | IN_ANNOTATE | IN_LIST,
 };

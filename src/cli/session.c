@@ -43,7 +43,7 @@ static void session__new_profile(struct session *session)
 	struct profile *profile = profile__new();
 
 	capture__set_profile(session->capture, profile);
-	facts__add(profile, session->settings);
+	facts__add(profile, session->settings, capture__status(session->capture));
 	profile__free(session->profile);
 	session->profile = profile;
 }
@@ -63,10 +63,7 @@ static void session__announce(const struct session *session)
 	const struct event_plan *plan = &capture__status(session->capture)->plan;
 	OWNED(free) char *events = event_plan__describe(plan);
 
-	if (plan->slowed_to)
-		say("warning: the kernel allows only %" PRIu64
-		    " Hz; kernel.perf_event_max_sample_rate sets that",
-		    plan->slowed_to);
+	warn_of_limits(capture__status(session->capture));
 	if (!session->settings->quiet)
 		say("sampling %s%s%s", events,
 		    plan->fell_back ? " (no hardware counters here)" : "",

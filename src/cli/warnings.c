@@ -7,6 +7,22 @@
 
 #define MAX_BINARY_WARNINGS 5
 
+void warn_of_limits(const struct capture_status *status)
+{
+	if (status->no_bpf)
+		say("using perf's ring buffer and not BPF (%s%s): %s", status->limits,
+		    status->hidden_kernel ? ", no kernel names without CAP_SYSLOG" : "",
+		    status->no_bpf);
+	if (status->hidden_processes)
+		say("warning: %zu process%s will have no names or stacks; reading the mappings of "
+		    "other users takes CAP_SYS_PTRACE",
+		    status->hidden_processes, status->hidden_processes == 1 ? "" : "es");
+	if (status->plan.slowed_to)
+		say("warning: the kernel allows only %" PRIu64
+		    " Hz; kernel.perf_event_max_sample_rate sets that",
+		    status->plan.slowed_to);
+}
+
 void warn_of_losses(const struct ledger *ledger)
 {
 	for (const struct ledger_reason *reason = ledger_losses; reason->name; reason++) {
@@ -14,6 +30,8 @@ void warn_of_losses(const struct ledger *ledger)
 			say("warning: %" PRIu64 " samples were lost: %s",
 			    ledger->counts[reason->counter], reason->label);
 	}
+	if (ledger->counts[LEDGER_MISSED_CPUS])
+		say("warning: a CPU came online that could not be sampled");
 	if (ledger->counts[LEDGER_LOST_MAPPINGS])
 		say("warning: bpfprof fell behind the news of mappings, so some samples "
 		    "are " UNKNOWN_NAME);

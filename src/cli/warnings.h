@@ -1,8 +1,11 @@
 /* What a user must be told about a profile, however it is shown. */
 #pragma once
 
+#include "capture/capture.h"
 #include "formats/input_options.h"
 
+/* What a capture that has just been opened will not see. */
+void warn_of_limits(const struct capture_status *status);
 void warn_of_losses(const struct ledger *ledger);
 /* Says why, for the binaries that have samples and could not be read. */
 void warn_of_missing_names(const struct profile *profile);

@@ -38,8 +38,8 @@ static struct image *by_debug_link(const struct image *image, const char *root, 
 	OWNED(free) char *copy = alloc__string(path);
 	const char *directory = dirname(copy);
 	array__for_each(place, places) {
-		int fd = file__open_regular("%s%s%s%s/%s", root, place->before, directory,
-					    place->after, name);
+		int fd = file__open_under(root, "%s%s%s/%s", place->before, directory, place->after,
+					  name);
 		OWNED(image__close) struct image *debug = image__open(fd);
 
 		if (debug && !strcmp(debug->build_id, image->build_id) &&
@@ -62,10 +62,16 @@ struct image *debug_file__by_build_id(const char *build_id, const char *root,
 	if (!build_id__is_sound(build_id))
 		return NULL;
 
-	int fd = file__open_regular("%s" DEBUG_ROOT "/.build-id/%.2s/%s.debug", root, build_id,
-				    build_id + 2);
-	return open_checked(fd < 0 && servers ? debuginfod__fetch(servers, build_id, name) : fd,
-			    build_id);
+	struct image *there =
+		open_checked(file__open_under(root, DEBUG_ROOT "/.build-id/%.2s/%s.debug", build_id,
+					      build_id + 2),
+			     build_id);
+	if (there)
+		return there;
+	/* Containers seldom have any, and ours are as good. */
+	if (root__is_jail(root))
+		return debug_file__by_build_id(build_id, "", servers, name);
+	return servers ? open_checked(debuginfod__fetch(servers, build_id, name), build_id) : NULL;
 }
 
 struct image *debug_file__find(const struct image *image, const char *root, const char *path)
@@ -79,7 +85,8 @@ struct image *debug_file__shared(const char *path, const char *name, const char 
 {
 	OWNED(free) char *beside = path__beside(path, name);
 
-	return open_checked(file__open_regular("%s", beside), build_id)
+	return open_checked(file__open_under(root__is_jail(root) ? root : "", "%s", beside),
+			    build_id)
 		       ?: debug_file__by_build_id(build_id, root, servers, name);
 }
 

@@ -157,7 +157,7 @@ static void walk_unit(Dwarf_Die *unit, const inline_query_vec *queries, bool lin
 	}
 }
 
-/* libdw opens a split unit's file by itself, and would wait for ever on a FIFO. */
+/* libdw opens a split unit's file by itself: it would leave a jail, and wait for ever on a FIFO. */
 static bool split_file_is_safe(Dwarf_Die *skeleton, const char *path)
 {
 	const char *name =
@@ -189,7 +189,7 @@ static void walk_units(Dwarf *dwarf, struct dwarf_search search, const inline_qu
 			find_lines(&die, queries);
 		if (type != DW_UT_skeleton)
 			walk_unit(&die, queries, search.lines);
-		else if (split_file_is_safe(&die, search.path) &&
+		else if (!root__is_jail(search.root) && split_file_is_safe(&die, search.path) &&
 			 !dwarf_cu_info(unit, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
 			 split.addr)
 			walk_unit(&split, queries, search.lines);

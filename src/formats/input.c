@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,13 +54,13 @@ static struct error *unknown_format(const char *start, size_t size)
 /* Replaces a stream that cannot go back by a temporary file, with `start` and the rest. */
 static struct error *spool(FILE **in, const char *start, size_t size)
 {
-	OWNED(fclose) FILE *copy = tmpfile();
+	OWNED(fclose) FILE *copy = fdopen(memfd_create("input", MFD_CLOEXEC), "w+");
 	char block[64 * KIB];
 
 	while (copy && size && fwrite(start, size, 1, copy))
 		size = fread((void *)(start = block), 1, sizeof(block), *in);
 	if (!copy || size || fflush(copy))
-		return error__new("cannot keep it in " P_tmpdir ": %m; save it to a file first");
+		return error__new("cannot keep it in memory: %m; save it to a file first");
 	if (ferror(*in))
 		return read_failure();
 	fclose(*in);

@@ -29,6 +29,8 @@ enum ledger_counter {
 	LEDGER_UNCHECKED,
 	/* Lost by another tool. */
 	LEDGER_DROPPED,
+	/* The CPUs that came online and could not be sampled. */
+	LEDGER_MISSED_CPUS,
 	/* Plus an enum walk_end: the recorded samples whose stack ended so. */
 	LEDGER_ENDS = 16,
 	LEDGER_COMPLETE = LEDGER_ENDS + WALK_COMPLETE,

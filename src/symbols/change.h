@@ -21,6 +21,10 @@ enum change_kind {
 	CHANGE_KERNEL_CODE_REMOVED,
 	/* The module `text` was loaded. */
 	CHANGE_MODULE,
+	/* The cgroup `start`, below `offset`, is called `text`; or it is a root of our own
+	 * namespace. */
+	CHANGE_CGROUP,
+	CHANGE_CGROUP_HOME,
 	/* Changes were lost from here on: no process's mappings can be trusted. */
 	CHANGE_LOST,
 };

@@ -1,5 +1,7 @@
 #include "symbols/kallsyms.h"
 
+#include <inttypes.h>
+
 #include "base/file.h"
 #include "elf/image.h"
 
@@ -16,6 +18,7 @@ struct kernel_symbol {
 struct kallsyms {
 	byte_vec text;
 	VEC(struct kernel_symbol) symbols;
+	char *description;
 };
 
 static void kallsyms__add_line(struct kallsyms *kallsyms, char *line)
@@ -56,6 +59,7 @@ void kallsyms__free(struct kallsyms *kallsyms)
 {
 	if (!kallsyms)
 		return;
+	free(kallsyms->description);
 	vec__free(&kallsyms->text);
 	vec__free(&kallsyms->symbols);
 	free(kallsyms);
@@ -106,6 +110,23 @@ void *kallsyms__into_functions(struct kallsyms *kallsyms, function_vec *function
 	}
 	kallsyms__free(kallsyms);
 	return names;
+}
+
+const char *kallsyms__describe(void *context, u64 address)
+{
+	struct kallsyms *kallsyms = context;
+	struct kernel_place place =
+		kallsyms ? kallsyms__find(kallsyms, address) : (struct kernel_place){ 0 };
+
+	if (!place.function)
+		return "";
+	/* The list has BPF programs in a module of that name, and printk in none. */
+	bool in_module = strcmp(place.binary, KERNEL_BINARY) && strcmp(place.binary, "[bpf]");
+	free(kallsyms->description);
+	kallsyms->description =
+		alloc__format("%s+%#" PRIx64 "/%#" PRIx64 " %s", place.function, place.into,
+			      place.size, in_module ? place.binary : "");
+	return kallsyms->description;
 }
 
 char *kernel__build_id(void)

@@ -7,6 +7,8 @@
 /* The name of the fact in which a profile keeps the build id of its kernel. */
 #define KERNEL_BUILD_ID_FACT "kernel build id"
 
+#define KALLSYMS_PATH "/proc/kallsyms"
+
 struct kallsyms;
 
 /* Takes over `fd`. NULL if it cannot be read, or has no addresses, as when those are hidden. */
@@ -17,6 +19,9 @@ void kallsyms__free(struct kallsyms *kallsyms);
 u64 kallsyms__address(const struct kallsyms *kallsyms, const char *name);
 /* The texts last as long as the list. */
 struct kernel_place kallsyms__find(const struct kallsyms *kallsyms, u64 address);
+
+/* A kernel_describe_fn, whose context is the list or NULL. */
+const char *kallsyms__describe(void *context, u64 address);
 
 /* Frees the list, and adds its functions. Their names are in what it returns, for the caller to
  * free. */

@@ -1,5 +1,6 @@
 #include "symbols/object.h"
 
+#include <fcntl.h>
 #include <linux/fs.h>
 #include <sys/auxv.h>
 #include <sys/ioctl.h>
@@ -16,7 +17,7 @@
 struct object *object__new(const char *path, int fd, const char *problem)
 {
 	struct object *object = NEW(struct object, .references = 1, .path = alloc__string(path),
-				    .root = "", .fd = fd, .problem = problem);
+				    .root = "", .jail = -1, .fd = fd, .problem = problem);
 
 	if (fd >= 0)
 		fstat(fd, &object->status);
@@ -43,6 +44,12 @@ struct object *object__own_vdso(void)
 			    header ? header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) : 0);
 }
 
+void object__set_jail(struct object *object, int folder)
+{
+	object->jail = fcntl(folder, F_DUPFD_CLOEXEC, 0);
+	object->root = root__of_folder(object->jail);
+}
+
 struct object *object__get(struct object *object)
 {
 	object->references++;
@@ -65,6 +72,9 @@ void object__put(struct object *object)
 		return;
 	object__unload(object);
 	fd__close(&object->fd);
+	fd__close(&object->jail);
+	if (root__is_jail(object->root))
+		free((char *)object->root);
 	free(object->path);
 	free(object);
 }

@@ -18,8 +18,10 @@
 struct object {
 	atomic_uint references;
 	char *path;
-	/* Where to look for its debug files: see debug_file.h. Not its own. */
+	/* Where to look for its debug files: see base/file.h. It owns a jail and its folder, but no
+	 * other root. */
 	const char *root;
+	int jail;
 	/* Differs between the versions of a file. */
 	u64 stamp;
 	/* Anonymous memory has no offsets of its own, so addresses stand for them. */
@@ -47,6 +49,8 @@ struct object {
 
 /* Takes over `fd`. Without one, `problem` says why. The caller holds the one reference. */
 struct object *object__new(const char *path, int fd, const char *problem);
+/* Makes a copy of an open folder its root. */
+void object__set_jail(struct object *object, int folder);
 struct object *object__get(struct object *object);
 void object__put(struct object *object);
 DEFINE_OWNED(struct object, object__put)

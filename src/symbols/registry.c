@@ -7,7 +7,6 @@
 #include "symbols/registry.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/uio.h>
@@ -16,6 +15,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/table.h"
+#include "symbols/mapped_file.h"
 
 #define DELETED " (deleted)"
 #define KEEP_IDLE (30 * SECOND)
@@ -24,9 +24,6 @@
 #define RECENT (24 * 3600 * SECOND)
 #define MAX_COPY_SIZE (8 * MIB)
 #define MAX_COPIES_SIZE (32 * MIB)
-/* File times are read from a clock that lags by up to a tick. */
-#define FILE_TIME_LAG (10 * MILLISECOND)
-
 struct known_file {
 	KEY(struct file_id file; u64 path_hash;)
 	struct object *object;
@@ -92,46 +89,6 @@ void registry__free(struct registry *registry)
 	free(registry);
 }
 
-/* `in_use`: it was reached through the mapping, so it has not been rebuilt since. */
-static bool is_mapped_file(int fd, const struct change *map, bool in_use, struct stat *status)
-{
-	if (fd < 0 || fstat(fd, status) || !file__has_id(fd, status, map->file))
-		return false;
-
-	/* The change time cannot be forged, but it also moves when the contents stay. */
-	u64 written =
-		MIN(clock__from_timespec(status->st_mtim), clock__from_timespec(status->st_ctim));
-	return in_use || written + FILE_TIME_LAG < clock__to_wall(map->time);
-}
-
-/* Sets `fd` and `status`, or returns why not. */
-static const char *known_file__open(struct known_file *known, const struct change *map,
-				    const char *path)
-{
-	/* A mapping's own link is the surest, but needs its exact bounds and CAP_SYS_ADMIN. */
-	known->fd = file__open_regular("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, map->tid,
-				       map->start, map->start + map->size);
-	if (is_mapped_file(known->fd, map, true, &known->status))
-		return NULL;
-	fd__close(&known->fd);
-
-	known->fd = file__open_regular("/proc/%u/exe", map->tid);
-	if (is_mapped_file(known->fd, map, true, &known->status))
-		return NULL;
-	fd__close(&known->fd);
-
-	known->fd = file__open_regular("/proc/%u/root%s", map->tid, path);
-	if (known->fd < 0)
-		known->fd = file__open_regular("%s", path);
-	if (known->fd < 0)
-		return errno == ENOENT ? "it was deleted before it could be opened"
-				       : strerrordesc_np(errno);
-	if (is_mapped_file(known->fd, map, false, &known->status))
-		return NULL;
-	fd__close(&known->fd);
-	return "by the time it could be opened, it was too new to be surely the same file";
-}
-
 static bool known_file__is_intact(const struct known_file *known)
 {
 	struct stat now;
@@ -174,13 +131,32 @@ static void registry__fill(struct registry *registry, struct known_file *known,
 		length -= strlen(DELETED);
 
 	OWNED(free) char *path = alloc__prefix(map->text, length);
-	const char *problem = known_file__open(known, map, path);
+	CLEANUP(mapped_file__close) struct mapped_file file = mapped_file__open(map, path);
+	dev_t tried = 0;
+
+	/* Its process is gone. Others of its container may have shown us where that is. */
+	for (size_t i = 0; file.fd < 0 && file.orphaned && i < registry->files.len; i++) {
+		const struct known_file *other = &registry->files.at[i];
+
+		if (other->object && other->object->jail >= 0 &&
+		    other->file.device == map->file.device && other->status.st_dev != tried) {
+			tried = other->status.st_dev;
+			mapped_file__try_root(&file, map, path, other->object->jail);
+		}
+	}
+
+	const char *problem = file.fd < 0 ? file.problem : NULL;
+	known->fd = problem ? -1 : dup(file.fd);
+	known->status = file.status;
+
 	int fd = problem ? -1 : registry__contents(registry, known);
 	if (!problem && fd < 0)
 		problem = strerrordesc_np(errno);
 	known->object = object__new(path, fd, problem);
 	if (problem)
 		return;
+	if (file.jail >= 0)
+		object__set_jail(known->object, file.jail);
 
 	/* Judge the file by how it was when it was checked, not by how it is now. */
 	if (!known->copy_size)

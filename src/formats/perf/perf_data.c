@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/limit.h"
 #include "formats/perf/counter.h"
 
 #define PROGRESS_RECORDS 4096
@@ -320,7 +321,7 @@ struct error *perf_data__read(int fd, struct profile *profile, const struct inpu
 	reader.counter->stacks.can_walk =
 		!reader.header.big_endian && (!*arch || strstr(arch, "86"));
 	TRY(reader__add_events(&reader));
-	file__raise_limit();
+	limit__raise(RLIMIT_NOFILE);
 	perf_machine__start(&reader.machine);
 	TRY(reader__pass(&reader, count_sample));
 	perf_counter__flush(reader.counter);

@@ -1,0 +1,95 @@
+#include "capture/ring/ring_log.h"
+
+#include <linux/perf_event.h>
+
+void ring_log__free(struct ring_log *writer)
+{
+	ring_tasks__free(&writer->tasks);
+	copy_walker__free(&writer->walker);
+}
+
+/* Appends a header and `size` bytes, and returns the position. */
+static u32 add_record(u64_vec *log, enum abi_record_kind kind, enum walk_end end, const void *bytes,
+		      size_t size)
+{
+	struct abi_record head = { .words = ABI_WORDS(head) + howmany(size, sizeof(u64)),
+				   .kind = kind,
+				   .end = end };
+	size_t position = log->len;
+
+	vec__extend_to(log, position + head.words);
+	memcpy(&log->at[position], &head, sizeof(head));
+	if (size)
+		memcpy(&log->at[position + ABI_WORDS(head)], bytes, size);
+	return position;
+}
+
+/* The chain has the mark of its context, the sampled address, and then the callers. */
+static u32 add_kernel_stack(u64_vec *log, const struct perf_sample *sample)
+{
+	const size_t skipped = 2 * sizeof(u64), most = ABI_MAX_KERNEL_FRAMES * sizeof(u64);
+	struct cursor callers = sample->chain;
+	bool cut = cursor__left(&callers) / sizeof(u64) >
+		   MIN(sample->attr->max_stack, ABI_MAX_KERNEL_FRAMES);
+
+	cursor__take(&callers, skipped);
+	return add_record(log, ABI_STACK, cut ? WALK_KERNEL_CUT : WALK_COMPLETE, callers.at,
+			  MIN(cursor__left(&callers), most));
+}
+
+static u32 add_detail(u64_vec *log, const struct perf_sample *sample,
+		      const struct abi_fields *fields)
+{
+	enum sample_field has = perf_attr__fields(sample->attr);
+
+	if (has & SAMPLE_TRACE)
+		return add_record(log, ABI_DETAIL, 0, sample->raw.at, cursor__left(&sample->raw));
+	return has & (SAMPLE_TRANSACTION | SAMPLE_WEIGHT)
+		       ? add_record(log, ABI_DETAIL, 0, fields, sizeof(*fields))
+		       : 0;
+}
+
+static void add_branches(u64_vec *log, struct cursor in, struct abi_branch branch)
+{
+	branch.row.head = (struct abi_record){ .words = ABI_WORDS(branch), .kind = ABI_BRANCH };
+	while (cursor__left(&in) >= sizeof(branch.entry)) {
+		memcpy(&branch.entry, cursor__take(&in, sizeof(branch.entry)),
+		       sizeof(branch.entry));
+		vec__append(log, (const u64 *)&branch, ABI_WORDS(branch));
+	}
+}
+
+void ring_log__add(struct ring_log *writer, const struct copied_sample *copy, u64_vec *log)
+{
+	const struct perf_sample *sample = &copy->sample;
+	const struct abi_fields fields = { sample->transaction, sample->weight };
+	struct abi_row row = {
+		.head = { .words = ABI_WORDS(row), .kind = ABI_ROW },
+		.samples = 1,
+		.period = sample->period,
+		.event = copy->event,
+		.guest = sample->cpu_mode == PERF_RECORD_MISC_GUEST_KERNEL ||
+			 sample->cpu_mode == PERF_RECORD_MISC_GUEST_USER,
+		.sample = { .pid = sample->pid, .tid = sample->tid, .time = sample->time },
+	};
+
+	vec__extend_to(log, ABI_LOG_START);
+	ring_tasks__describe(&writer->tasks, &row.sample);
+	add_branches(log, sample->branches, (struct abi_branch){ row, fields });
+	row.detail = add_detail(log, sample, &fields);
+	if (sample->cpu_mode == PERF_RECORD_MISC_KERNEL) {
+		row.sample.kernel_ip = sample->ip;
+		row.kernel_stack = add_kernel_stack(log, sample);
+	}
+	if (perf_sample__can_be_walked(sample)) {
+		const struct space *space =
+			spaces__find(writer->tasks.spaces, sample->pid, sample->time);
+		struct user_stack stack =
+			copy_walker__walk(&writer->walker, sample, space, sample->time);
+
+		row.sample.user_ip = stack.ip;
+		row.user_stack = add_record(log, ABI_STACK, stack.end, stack.callers,
+					    stack.depth * sizeof(u64));
+	}
+	vec__append(log, (const u64 *)&row, ABI_WORDS(row));
+}
