@@ -1,7 +1,8 @@
 # make            build build/bpfprof
 # make deps       install what building and testing need (Debian 12, as root)
 # make run        profile a compiler at work
-# make test       run all tests, also under the sanitizers and on Linux 6.1 in QEMU
+# make test       run all tests, also under the sanitizers, and those of test-kernels
+# make test-kernels  boot Debian's kernels in QEMU, and test in them
 # make lint       check the format, run the linters, and build strictly with gcc and clang
 # make bench      measure beside perf and bpftrace
 
@@ -42,7 +43,7 @@ BUILD_PACKAGES := gcc libc6-dev clang bpftool libbpf-dev libelf-dev libdw-dev zl
 	libtraceevent-dev libncurses-dev libzydis-dev
 TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ gcc-multilib lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
-	linux-perf binutils
+	linux-perf binutils runc
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 BENCH_PACKAGES := bpftrace hyperfine time python3 sqlite3 perl
 

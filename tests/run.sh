@@ -1,20 +1,21 @@
 #!/usr/bin/env bash
 # usage: run.sh [unit] [live] [kernel]
-# Runs what `make test` has built, and counts. Live tests tagged `slow` run only without the
-# sanitizers. For one file: bats tests/live/NAME.bats, with BPFPROF set if it is not build/bpfprof.
+# Runs what `make test` has built, JOBS files at a time, and counts. Live tests tagged `slow` run
+# only without the sanitizers. For one file: bats tests/live/NAME.bats, with BPFPROF set if it is not
+# build/bpfprof.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
 
 build=$(realpath "${BUILD:-build}")
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
-passed=0 failed=0
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+: >"$work/counts"
 # Compilers would look for make's job server, which is not passed on.
 unset MAKEFLAGS MFLAGS
 
-# usage: suite TITLE COMMAND..., where COMMAND speaks TAP.
-suite() {
-	local title=$1 start=$SECONDS status good bad skipped planned
+# usage: judge TITLE COMMAND..., where COMMAND speaks TAP.
+judge() {
+	local title=$1 log=$work/$BASHPID start=$SECONDS status good bad skipped planned
 	shift
 	"$@" >"$log" 2>&1 </dev/null
 	status=$?
@@ -27,15 +28,31 @@ suite() {
 		bad=1
 		echo "exit status $status after $good of ${planned:-no} tests" >>"$log"
 	fi
-	printf '  %-6s %s (%d tests, %d s)\n' "$( ((bad)) && echo FAIL || echo ok)" "$title" \
-		$((good + bad)) $((SECONDS - start))
-	if ((bad)); then
-		grep -vE '^(ok [0-9]|1\.\.)' "$log"
-	else
-		grep -i '# skip' "$log"
-	fi
-	passed=$((passed + good)) failed=$((failed + bad))
+	{
+		printf '  %-6s %s (%d tests, %d s)\n' "$( ((bad)) && echo FAIL || echo ok)" "$title" \
+			$((good + bad)) $((SECONDS - start))
+		if ((bad)); then
+			grep -vE '^(ok [0-9]|1\.\.)' "$log"
+		else
+			grep -i '# skip' "$log"
+		fi
+	} >"$log.said"
+	cat "$log.said"
+	echo "$good $bad" >>"$work/counts"
 }
+
+# The same, as soon as fewer than JOBS are running. With job control, they keep their SIGINT.
+suite() {
+	while (($(jobs -pr | wc -l) >= ${JOBS:-2})); do
+		wait -n
+	done
+	set -m
+	judge "$@" &
+	set +m
+}
+
+# shellcheck disable=SC2046 # Each is a word.
+trap 'kill -- $(jobs -p | sed "s/^/-/") 2>/dev/null; exit 130' INT TERM
 
 unit() {
 	local file
@@ -47,8 +64,15 @@ unit() {
 
 live() {
 	local file
+	if ((EUID)); then
+		echo "the live tests load BPF programs; run them with sudo"
+		echo 0 1 >>"$work/counts"
+		return
+	fi
 	for file in tests/live/*.bats; do
 		BPFPROF=$build/bpfprof suite "$file" bats --tap "$file"
+	done
+	for file in tests/live/*.bats; do
 		BPFPROF=$build/asan/bpfprof suite "$file, sanitized" \
 			bats --tap --filter-tags '!slow' "$file"
 	done
@@ -56,18 +80,16 @@ live() {
 
 kernel() {
 	local file
+	export BPFPROF=$build/bpfprof BUILD=$build
 	for file in tests/kernel/*.bats; do
-		BPFPROF=$build/bpfprof suite "$file" bats --tap "$file"
+		GUEST_KERNEL=$build/linux-6.1 suite "$file" bats --tap "$file"
 	done
+	GUEST_KERNEL=$build/linux-6.12 suite 'tests/kernel/x86_64.bats, on 6.12' \
+		bats --tap tests/kernel/x86_64.bats
 }
 
 (($#)) || set -- unit live kernel
 for part; do
-	if [[ $part == live ]] && ((EUID)); then
-		echo "the live tests load BPF programs; run them with sudo"
-		failed=$((failed + 1))
-		continue
-	fi
 	case $part in
 	unit) unit ;;
 	live) live ;;
@@ -75,5 +97,6 @@ for part; do
 	*) echo "usage: $0 [unit] [live] [kernel]" >&2 && exit 2 ;;
 	esac
 done
-echo "$passed passed, $failed failed"
-((passed && !failed))
+wait
+awk '{ passed += $1; failed += $2 }
+	END { print passed + 0, "passed,", failed + 0, "failed"; exit !passed || failed }' "$work/counts"

@@ -3,9 +3,9 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*.c)))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/support/*.c)))
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-GUEST_KERNEL ?= $(BUILD)/linux-6.1
+GUEST_KERNELS := $(BUILD)/linux-6.1/vmlinuz $(BUILD)/linux-6.12/vmlinuz
 
-.PHONY: unit-tests sanitized
+.PHONY: unit-tests sanitized test-kernels
 unit-tests: $(UNIT_TESTS)
 
 $(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
@@ -14,10 +14,15 @@ $(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
 sanitized: | $(AFTER_DEPS)
 	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE='$(SANITIZERS)' all unit-tests
 
-$(GUEST_KERNEL)/vmlinuz: | $(AFTER_DEPS)
-	$(call show,FETCH)tests/kernel/fetch.sh $(@D)
+$(GUEST_KERNELS): $(BUILD)/linux-%/vmlinuz: | $(AFTER_DEPS)
+	$(call show,FETCH)tests/kernel/fetch.sh $(@D) $*
+# They share their package lists.
+$(BUILD)/linux-6.12/vmlinuz: | $(BUILD)/linux-6.1/vmlinuz
 
-test: all unit-tests sanitized $(GUEST_KERNEL)/vmlinuz | $(AFTER_DEPS)
-	@BUILD=$(BUILD) GUEST_KERNEL=$(GUEST_KERNEL) tests/run.sh
+test: all unit-tests sanitized $(GUEST_KERNELS) | $(AFTER_DEPS)
+	@BUILD=$(BUILD) tests/run.sh
+
+test-kernels: all $(GUEST_KERNELS) | $(AFTER_DEPS)
+	@BUILD=$(BUILD) tests/run.sh kernel
 
 -include $(UNIT_TESTS:=.d) $(TEST_SUPPORT:.o=.d)

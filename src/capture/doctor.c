@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "capture/capture.h"
 #include "capture/cgroups.h"
+#include "capture/procfs.h"
 #include "capture/rights.h"
 
 /* A trial ends when it has so many samples, or after so long. */
@@ -190,6 +191,27 @@ static struct error *against_kernel_names(const struct outcome *best)
 			  rights__paranoid());
 }
 
+static void ignore_change(void *context __unused_arg, const struct change *change __unused_arg)
+{
+}
+
+static void doctor__check_others(struct doctor *doctor)
+{
+	CLEANUP(vec__free) u32_vec pids = { 0 };
+	size_t hidden = 0;
+
+	procfs__list_processes(&pids);
+	vec__for_each(pid, &pids)
+		hidden += !procfs__describe(*pid, ignore_change, NULL);
+	doctor__tell(doctor, "other processes",
+		     !hidden || rights__has(CAP_SYS_PTRACE)
+			     ? NULL
+			     : error__new("the mappings of %zu of %zu are hidden; run bpfprof with "
+					  "sudo, or grant it CAP_SYS_PTRACE",
+					  hidden, pids.len),
+		     "the mappings of %zu of %zu can be read", pids.len - hidden, pids.len);
+}
+
 static void doctor__check_sight(struct doctor *doctor)
 {
 	struct cgroup_target root = { 0 };
@@ -198,12 +220,7 @@ static void doctor__check_sight(struct doctor *doctor)
 	doctor__tell(doctor, "kernel symbols", against_kernel_names(&doctor->best),
 		     "%" PRIu64 " of %" PRIu64 " addresses had names", doctor->best.kernel_names,
 		     doctor->best.kernel_frames);
-	doctor__tell(doctor, "other users",
-		     rights__has(CAP_SYS_PTRACE)
-			     ? NULL
-			     : error__new("the mappings of their running processes are hidden; run "
-					  "bpfprof with sudo, or grant it CAP_SYS_PTRACE"),
-		     "CAP_SYS_PTRACE shows their mappings");
+	doctor__check_others(doctor);
 	doctor__tell(doctor, "cgroups", no_cgroups, "-G looks first under %s", root.folder ?: "");
 	free(root.folder);
 }

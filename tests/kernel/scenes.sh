@@ -1,5 +1,5 @@
 #!/bin/sh
-# What linux-6.1.bats runs in its guest, and only there: it loads modules and sets sysctls.
+# What x86_64.bats runs in its guest, and only there: it loads modules and sets sysctls.
 # A scene that fails leaves the others to run.
 [ -e /script ] || exit 1
 
@@ -30,6 +30,24 @@ pretence='pretend.sh tsx'
 scene aborts -e tx-abort --transaction -c 1 -- aborts
 scene branches -e cycles -b -c 1 -- aborts
 pretence=
+
+cpu=/sys/devices/system/cpu/cpu1/online
+turns="echo 1 >$cpu; taskset 2 steps alpha=200; echo 0 >$cpu; echo 1 >$cpu; taskset 2 steps beta=200"
+echo 0 >$cpu
+scene hotplug -- sh -c "$turns"
+echo 0 >$cpu
+scene hotplug-ring --no-bpf -a -- sh -c "$turns"
+
+# usage: cgroup_scene NAME MOUNT_OPTION...
+cgroup_scene() {
+	folder=/tmp/$1 name=$1
+	shift
+	mkdir "$folder" && mount "$@" none "$folder" && mkdir -p "$folder/wanted/below"
+	scene "$name" -G wanted -- sh -c "steps beta=50; echo 0 >$folder/wanted/below/cgroup.procs; steps alpha=100"
+	rmdir "$folder/wanted/below" "$folder/wanted"
+}
+cgroup_scene perf_event -t cgroup -o perf_event
+cgroup_scene unified -t cgroup2
 
 # The limit can be set only while the kernel is free to lower it.
 echo 99 >/proc/sys/kernel/perf_cpu_time_max_percent

@@ -66,8 +66,6 @@ refused() {
 @test "a missing privilege" {
 	cp "$BPFPROF" profiler
 	chmod 777 . profiler
-	refused 1 'no permission.*sudo' setpriv --reuid 65534 --regid 65534 --clear-groups \
-		./profiler record -- touch ran
 	refused 1 'sudo' setpriv --reuid 65534 --regid 65534 --clear-groups \
 		./profiler record -e sched:sched_switch -- touch ran
 }

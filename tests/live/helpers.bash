@@ -9,25 +9,44 @@ unset DEBUGINFOD_URLS
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
-	STARTED=()
-	# bpfprof's own statuses are low. The files catch a report whose status nobody sees.
-	export ASAN_OPTIONS=exitcode=99:log_path=$PWD/sanitizer
+	STARTED=() AT_TEARDOWN=()
+	log_sanitizers_here
+}
+
+# bpfprof's own statuses are low. The files catch a report whose status nobody sees.
+log_sanitizers_here() {
+	SANITIZER_LOG=$PWD/sanitizer
+	export ASAN_OPTIONS=exitcode=99:log_path=$SANITIZER_LOG
 	export UBSAN_OPTIONS=$ASAN_OPTIONS:print_stacktrace=1
 }
 
 teardown() {
-	local pid
-	cd "$BATS_TEST_TMPDIR" || return
+	local pid command clean=true
 	for pid in "${STARTED[@]}"; do
 		kill -KILL -- "-$pid" 2>/dev/null || true
 		wait "$pid" 2>/dev/null || true
 	done
 	# bats shows this only for a test that failed.
 	[[ ! -s stderr ]] || cat stderr
-	if compgen -G 'sanitizer.*' >/dev/null; then
-		cat sanitizer.*
-		return 1
-	fi
+	cat "$SANITIZER_LOG".* 2>/dev/null && clean=false
+	for command in "${AT_TEARDOWN[@]}"; do
+		eval "$command"
+	done
+	$clean
+}
+
+# usage: at_teardown COMMAND, as one word. It runs once all that `start` began is gone.
+at_teardown() {
+	AT_TEARDOWN+=("$1")
+}
+
+# Moves to a folder that any user can reach and write to, with bpfprof in it as ./profiler.
+open_folder() {
+	cd "$(mktemp -d /tmp/bpfprof-test.XXXXXX)" || return
+	at_teardown "rm -rf '$PWD'"
+	chmod 777 .
+	cp "$BPFPROF" profiler
+	log_sanitizers_here
 }
 
 fail() {
@@ -110,6 +129,7 @@ bpfprof() {
 record() {
 	[[ $1 == -e ]] || set -- -e cpu-clock "$@"
 	bpfprof record "$@" 2>stderr
+	refute_said 'not BPF'
 	analyse
 }
 
@@ -130,6 +150,7 @@ has_drained() {
 
 finish_recording() {
 	finish "$PROFILER"
+	refute_said 'not BPF'
 	analyse
 }
 
