@@ -1,6 +1,7 @@
 #include "cli/settings.h"
 
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 
@@ -116,5 +117,8 @@ struct error *settings__settle(struct settings *settings)
 		settings->capture.schedule.interval =
 			wishes->time_step ? CLAMP(view->time_quantum, MIN_INTERVAL, SECOND)
 					  : SECOND;
+	if (settings->input.kallsyms && access(settings->input.kallsyms, R_OK))
+		return error__new("cannot read %s: %m; give --kallsyms a copy of /proc/kallsyms",
+				  settings->input.kallsyms);
 	return finder__new(settings->symfs, &settings->input.finder);
 }
