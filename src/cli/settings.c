@@ -18,6 +18,7 @@ void settings__init(struct settings *settings)
 
 void settings__free(struct settings *settings)
 {
+	event_request__free(&settings->capture.events);
 	target_spec__free(&settings->capture.target);
 	filter__free(&settings->view.filter);
 	diff_options__free(&settings->diff);
@@ -65,7 +66,7 @@ static const char *usual_keys(const struct settings *settings, enum sample_field
 {
 	return fields & SAMPLE_BRANCHES && !settings->view.filter.no_branches
 		       ? SORT_DEFAULT_OF_BRANCHES
-		       : SORT_DEFAULT;
+		       : settings->words.usual_keys ?: SORT_DEFAULT;
 }
 
 struct error *settings__fit(struct settings *settings, const struct profile *profile)
@@ -120,5 +121,16 @@ struct error *settings__settle(struct settings *settings)
 	if (settings->input.kallsyms && access(settings->input.kallsyms, R_OK))
 		return error__new("cannot read %s: %m; give --kallsyms a copy of /proc/kallsyms",
 				  settings->input.kallsyms);
-	return finder__new(settings->symfs, &settings->input.finder);
+	TRY(finder__new(settings->symfs, &settings->input.finder));
+	settings->annotate.annotator.finder = settings->input.finder;
+	return NULL;
+}
+
+struct pen settings__pen(const struct settings *settings, FILE *out)
+{
+	struct pen pen = pen__for(out);
+
+	if (settings->colour != COLOUR_AUTO)
+		pen.colour = settings->colour == COLOUR_ALWAYS;
+	return pen;
 }

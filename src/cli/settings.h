@@ -12,6 +12,8 @@
 
 /* What the options said of the view, where the outcome depends on several of them. */
 struct view_words {
+	/* The keys that --sort replaces or adds to, where they are not SORT_DEFAULT. */
+	const char *usual_keys;
 	const char *sort, *parent, *event;
 	bool order_given, limit_given, inverted;
 };
@@ -48,3 +50,5 @@ void settings__free(struct settings *settings);
 __must_check struct error *settings__settle(struct settings *settings);
 /* Fails if the view needs what the profile lacks. Branches have usual keys of their own. */
 __must_check struct error *settings__fit(struct settings *settings, const struct profile *profile);
+/* One that colours as the options say. */
+struct pen settings__pen(const struct settings *settings, FILE *out);

@@ -95,6 +95,8 @@ static const char *perf_kernel__find_symbols(struct perf_kernel *kernel)
 	OWNED(free) char *running = kernel__build_id();
 	struct utsname system;
 
+	if (*build_id)
+		profile__add_fact(header->profile, KERNEL_BUILD_ID_FACT, build_id);
 	if (kernel->options->kallsyms) {
 		kernel->symbols =
 			kallsyms__read(open(kernel->options->kallsyms, O_RDONLY | O_CLOEXEC));
@@ -194,7 +196,7 @@ frame_id perf_kernel__frame(struct perf_kernel *kernel, u64 address, u64 time)
 					      (struct kernel_place){ range->binary, range->function,
 								     address - range->start,
 								     range->end - range->start });
-	if (!kernel->looked_for_symbols)
+	if (!kernel->looked_for_symbols && !kernel->options->wishes.no_kernel_names)
 		perf_kernel__load_symbols(kernel);
 	if (range)
 		return resolver__kernel_frame(kernel->resolver,
