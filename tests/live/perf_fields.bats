@@ -31,7 +31,7 @@ same_sums() {
 		(($(wc -l <theirs) == 600))
 		same -s transaction,symbol
 	done
-	assert_said $'\tTX SYNC RETRY :7f$' theirs
+	assert_said $'\tTX SYNC RETRY :7f\t' theirs
 }
 
 @test "weights, plain and in a struct" {

@@ -122,6 +122,13 @@ folded_of() {
 	assert_status 0 bpfprof report --event 'cpu-clock#2'
 }
 
+@test "an event whose samples have no time, beside one whose samples do" {
+	programs shares
+	perf_record -e cpu-clock,task-clock/time=0/ -c 1000000 -g -- taskset -c "$(first_cpu)" ./shares 100
+	folded_of perf.data --event task-clock/time=0/
+	assert_shares 100
+}
+
 @test "tracepoints, with the kernel's strings and functions" {
 	export -f perf perf_record
 	unshare -m bash -c 'mount -t tracefs none /sys/kernel/tracing 2>/dev/null
