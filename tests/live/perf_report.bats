@@ -129,6 +129,14 @@ folded_of() {
 	assert_shares 100
 }
 
+@test "the host, and cgroups among other late fields" {
+	programs shares
+	perf_record --all-cgroups --intr-regs=ax,sp --phys-data -- ./shares 30
+	RECORDING=perf.data report -s host,cgroup
+	assert_json "[.entries[].keys.host] == [\"$(uname -n)\"] and .entries[0].keys.cgroup[:1] == \"/\""
+	assert_as_perf perf.data -s comm,cgroup
+}
+
 @test "tracepoints, with the kernel's strings and functions" {
 	export -f perf perf_record
 	unshare -m bash -c 'mount -t tracefs none /sys/kernel/tracing 2>/dev/null

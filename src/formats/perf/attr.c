@@ -47,6 +47,7 @@ bool perf_attr__read(struct cursor *in, struct perf_attr *attr)
 		.read_format = MEMBER(bytes, read_format),
 		.branch_sample_type = MEMBER(bytes, branch_sample_type),
 		.user_registers = MEMBER(bytes, sample_regs_user),
+		.interrupt_registers = MEMBER(bytes, sample_regs_intr),
 		.max_stack = MEMBER(bytes, sample_max_stack) ?: PERF_MAX_STACK_DEPTH,
 		.precision = perf__bits(flags, BIT_PRECISE_IP, 2, big),
 		.exclude_user = perf__bits(flags, BIT_EXCLUDE_USER, 1, big),

@@ -9,7 +9,7 @@ struct perf_attr {
 	u64 config;
 	/* Of each sample, unless those have their own. */
 	u64 period;
-	u64 sample_type, read_format, branch_sample_type, user_registers;
+	u64 sample_type, read_format, branch_sample_type, user_registers, interrupt_registers;
 	/* The most frames that the kernel puts in a chain. */
 	u32 max_stack;
 	u8 precision;

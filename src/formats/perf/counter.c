@@ -144,8 +144,7 @@ void perf_counter__add(struct perf_counter *counter, const struct perf_sample *s
 
 	perf_machine__advance(machine, order);
 
-	struct row row = { .context = perf_tasks__context(&machine->tasks, sample->pid, sample->tid,
-							  order),
+	struct row row = { .context = perf_tasks__context(&machine->tasks, sample, order),
 			   .slot = perf_counter__slot(counter, sample),
 			   .detail = detail_of(machine, sample),
 			   .cpu = sample->cpu,

@@ -90,6 +90,7 @@ static bool is_from_this_machine(const struct perf_header *header)
 void perf_machine__start(struct perf_machine *machine)
 {
 	machine->tasks.profile = machine->resolver.profile = machine->header->profile;
+	machine->tasks.host = machine->header->hostname;
 	machine->kernel =
 		(struct perf_kernel){ machine->header, machine->options, &machine->resolver,
 				      is_from_this_machine(machine->header) };

@@ -171,6 +171,12 @@ static const char *survey(struct reader *reader, struct perf_record *record,
 	} else if (record->type == PERF_RECORD_LOST_SAMPLES && !(record->misc & LOST_TO_FILTER)) {
 		reader__tally(reader, perf_header__event(header, record->id))->lost_samples +=
 			cursor__u64(&in);
+	} else if (record->type == PERF_RECORD_CGROUP) {
+		u64 id = cursor__u64(&in);
+
+		table__intern(&reader->machine.tasks.cgroups,
+			      { .id = id,
+				.path = profile__string(header->profile, cursor__string(&in)) });
 	} else if (record->type == PERF_RECORD_THROTTLE) {
 		/* Its time. */
 		cursor__u64(&in);

@@ -117,6 +117,12 @@ static void read_rare_fields(struct perf_sample *sample, struct cursor *in)
 	skip_words(in, type & PERF_SAMPLE_DATA_SRC);
 	if (type & PERF_SAMPLE_TRANSACTION)
 		sample->transaction = cursor__u64(in);
+	if (!(type & PERF_SAMPLE_CGROUP))
+		return;
+	if (type & PERF_SAMPLE_REGS_INTR && cursor__u64(in))
+		skip_words(in, attr->interrupt_registers);
+	skip_words(in, type & PERF_SAMPLE_PHYS_ADDR);
+	sample->cgroup = cursor__u64(in);
 }
 
 bool perf_sample__decode(struct perf_sample *sample, const struct perf_record *record,

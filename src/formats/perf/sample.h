@@ -10,7 +10,7 @@ struct perf_sample {
 	/* PERF_RECORD_MISC_KERNEL and the like. */
 	u16 cpu_mode;
 	u32 pid, tid, cpu;
-	u64 ip, time, period, weight, transaction;
+	u64 ip, time, period, weight, transaction, cgroup;
 	/* Words: see perf_sample__next_count. */
 	struct cursor counts;
 	/* Words: addresses, and the PERF_CONTEXT that those after it are in. */
@@ -18,8 +18,7 @@ struct perf_sample {
 	struct cursor raw;
 	/* See perf_sample__next_branch. */
 	struct cursor branches;
-	/* A PERF_SAMPLE_REGS_ABI, a word for each register that was asked for, and the bytes from
-	 * the stack pointer up. */
+	/* A PERF_SAMPLE_REGS_ABI, the registers that were asked for, and the top of the stack. */
 	u64 register_abi;
 	struct cursor registers, stack;
 };

@@ -7,6 +7,7 @@ void perf_tasks__free(struct perf_tasks *tasks)
 	vec__for_each(task, &tasks->tasks)
 		vec__free(&task->eras);
 	table__free(&tasks->tasks);
+	table__free(&tasks->cgroups);
 }
 
 /* It stays put until the next call. */
@@ -69,7 +70,7 @@ static string_id name_or_number(struct profile *profile, string_id name, u32 tid
 }
 
 static context_id perf_tasks__new_context(struct perf_tasks *tasks, u32 pid, u32 tid,
-					  struct era era, u64 time)
+					  struct era era, string_id cgroup, u64 time)
 {
 	struct profile *profile = tasks->profile;
 	const struct era leader = *perf_tasks__era(tasks, pid, time);
@@ -87,17 +88,24 @@ static context_id perf_tasks__new_context(struct perf_tasks *tasks, u32 pid, u32
 					   .name = name_or_number(profile, era.last_comm, tid) });
 	string_id comm = name_or_number(profile, era.comm, tid);
 
-	return table__intern(
-		&profile->contexts,
-		{ .thread = thread, .comm = comm, .cmdline = profile__string(profile, cmdline) });
+	return profile__context(profile,
+				(struct context){ .thread = thread,
+						  .comm = comm,
+						  .cmdline = profile__string(profile, cmdline),
+						  .cgroup = cgroup,
+						  .host = tasks->host });
 }
 
-context_id perf_tasks__context(struct perf_tasks *tasks, u32 pid, u32 tid, u64 time)
+context_id perf_tasks__context(struct perf_tasks *tasks, const struct perf_sample *sample, u64 time)
 {
 	/* Eras stay put, whatever is added to the table. */
-	struct era *era = perf_tasks__era(tasks, tid, time);
+	struct era *era = perf_tasks__era(tasks, sample->tid, time);
+	const struct perf_cgroup *known =
+		sample->cgroup ? table__find(&tasks->cgroups, { .id = sample->cgroup }) : NULL;
+	string_id cgroup = known ? known->path : STRING_EMPTY;
 
-	if (!era->context)
-		era->context = perf_tasks__new_context(tasks, pid, tid, *era, time);
+	if (!era->context || tasks->profile->contexts.at[era->context].cgroup != cgroup)
+		era->context = perf_tasks__new_context(tasks, sample->pid, sample->tid, *era,
+						       cgroup, time);
 	return era->context;
 }
