@@ -34,7 +34,7 @@ static struct error *load(struct settings *settings, path_vec *paths, bool warn,
 				"cannot read %s: it ends before its first drain; record again",
 				*path);
 		if (warn)
-			warn_of_damage(*path, &damage);
+			warn_of_damage(strcmp(*path, "-") ? *path : "standard input", &damage);
 		if (damage.bytes || damage.chunks || damage.unfinished)
 			profile__add_fact(profile, "damaged or cut short", *path);
 	}

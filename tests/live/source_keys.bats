@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The keys srcline, srcfile, inlined and time, on what bpfprof samples itself.
+# shellcheck disable=SC2016,SC2034 # The variables are jq's, and the helpers'.
 
 load helpers
 
