@@ -76,8 +76,17 @@ static struct error *set_chain_part(struct settings *settings, const char *part)
 		[CHAINS_NONE] = "none", [CHAINS_GRAPH] = "graph",   [CHAINS_FRACTAL] = "fractal",
 		[CHAINS_FLAT] = "flat", [CHAINS_FOLDED] = "folded",
 	};
+	static const char *const values[] = {
+		[CHAIN_PERCENT] = "percent", [CHAIN_PERIOD] = "period", [CHAIN_COUNT] = "count"
+	};
 	struct view *view = &settings->view;
 
+	array__for_each(value, values) {
+		if (!strcmp(part, *value)) {
+			view->chain_value = value - values;
+			return NULL;
+		}
+	}
 	array__for_each(style, styles) {
 		if (!strcmp(part, *style)) {
 			view->chain_style = style - styles;
@@ -97,11 +106,12 @@ static struct error *set_chain_part(struct settings *settings, const char *part)
 		settings->words.limit_given = true;
 		return option__percent(&view->chain_limit, part);
 	}
-	/* perf's words for what we do anyway. */
-	if (!strcmp(part, "function") || !strcmp(part, "percent"))
+	/* perf's word for what we do anyway. */
+	if (!strcmp(part, "function"))
 		return NULL;
 	return error__usage(
-		"'%s' is not graph, fractal, flat, folded, none, a percentage, caller or callee",
+		"'%s' is not graph, fractal, flat, folded, none, a percentage, caller or callee; "
+		"nor percent, period or count",
 		part);
 }
 

@@ -18,6 +18,13 @@ enum chain_order {
 	CHAIN_CALLER_FIRST,
 };
 
+/* What text shows for a branch of a chain. */
+enum chain_value {
+	CHAIN_PERCENT,
+	CHAIN_PERIOD,
+	CHAIN_COUNT,
+};
+
 struct view {
 	struct sort_order order;
 	struct filter filter;
@@ -28,6 +35,7 @@ struct view {
 	double row_limit, chain_limit;
 	enum chain_style chain_style;
 	enum chain_order chain_order;
+	enum chain_value chain_value;
 	/* What the `time` key rounds down to, in nanoseconds. */
 	u64 time_quantum;
 };

@@ -69,13 +69,15 @@ folded_of() {
 
 @test "chains" {
 	mixed
-	for tool in perf bpfprof; do
-		$tool report -i "$MIXED" -q --stdio --no-children --no-inline -s dso,symbol \
-			--symbols heavy,light --max-stack 3 -g folded,0,callee 2>stderr |
-			grep ';main$' | sort >$tool.chains
+	for value in percent period count; do
+		for tool in perf bpfprof; do
+			$tool report -i "$MIXED" -q --stdio --no-children --no-inline -s dso,symbol \
+				--symbols heavy,light --max-stack 3 -g folded,0,callee,$value 2>stderr |
+				grep ';main$' | sort >$tool.chains
+		done
+		(($(wc -l <perf.chains) == 3))
+		diff perf.chains bpfprof.chains
 	done
-	(($(wc -l <perf.chains) == 3))
-	diff perf.chains bpfprof.chains
 }
 
 @test "perf's other flags, its default file, and --header" {

@@ -1,5 +1,7 @@
 #include "ui/text/chain_text.h"
 
+#include <inttypes.h>
+
 #define MARGIN 12
 /* The width of "|--12.34%--". */
 #define BRANCH_WIDTH 11
@@ -21,9 +23,14 @@ static void print_name(struct pen *pen, const struct chains *chains, const struc
 static void print_share(struct pen *pen, const struct chains *chains, const struct chain_node *node)
 {
 	double share = chains__share(chains, node);
+	enum chain_value value = chains->hist->view->chain_value;
 	char text[32];
 
-	snprintf(text, sizeof(text), "%.2f%%", share);
+	if (value == CHAIN_PERCENT)
+		snprintf(text, sizeof(text), "%.2f%%", share);
+	else
+		snprintf(text, sizeof(text), "%" PRIu64,
+			 value == CHAIN_COUNT ? node->count.samples : node->count.period);
 	pen__share(pen, text, share);
 }
 
