@@ -4,10 +4,20 @@
 PERF_SECONDS=${PERF_SECONDS:-150}
 PERF_MEGABYTES=${PERF_MEGABYTES:-$(awk '/^MemAvailable:/ { print int($2 / 1024 * 0.8) }' /proc/meminfo)}
 
-# usage: run_report NAME COMMAND...
-# Leaves what it printed in $work/NAME, and its seconds and peak KiB in $work/NAME.cost.
-run_report() {
-	/usr/bin/time -q -f '%e %M' -o "$work/$1.cost" "${@:2}" >"$work/$1" 2>"$work/$1.errors"
+# usage: time_report NAME COMMAND...
+# Leaves what it printed in $work/NAME, and the medians in $seconds and $megabytes. A run that fails,
+# or takes 5 s, is not repeated.
+time_report() {
+	local out=$work/$1 times=() peaks=() round peak status=0
+
+	for ((round = 0; round < ROUNDS && !status; round++)); do
+		/usr/bin/time -q -f '%e %M' -o "$work/cost" "${@:2}" >"$out" 2>"$out.errors" || status=$?
+		read -r seconds peak <"$work/cost"
+		times+=("$seconds") peaks+=("$peak")
+		((${seconds%.*} < 5)) || break
+	done
+	seconds=$(median "${times[@]}") megabytes=$(calc "$(median "${peaks[@]}") / 1024")
+	return $status
 }
 
 # The shares and samples of the maze's functions, without their chains.
@@ -18,27 +28,26 @@ rows_of_report() {
 # usage: compare_report WHAT TARGET OPTION...
 compare_report() {
 	local what=$1 target=$2 view=(-i "$million" --stdio -n "${@:3}")
-	local times=() peaks=() round seconds peak
+	local seconds megabytes our_seconds our_megabytes status=0
 
-	for ((round = 0; round < ROUNDS; round++)); do
-		run_report ours "$BUILD/bpfprof" report "${view[@]}"
-		read -r seconds peak <"$work/ours.cost"
-		times+=("$seconds") peaks+=("$peak")
-	done
-	# Once is enough for a run of many seconds. Short of memory, perf may go on without some chains.
-	if run_report theirs timeout -s KILL --foreground "$PERF_SECONDS" \
-		prlimit --as=$((PERF_MEGABYTES << 20)) perf report "${view[@]}" &&
-		! grep -qiE 'memory|ENOMEM|failed|problem' "$work/theirs.errors"; then
+	time_report ours "$BUILD/bpfprof" report "${view[@]}"
+	our_seconds=$seconds our_megabytes=$megabytes
+	time_report theirs timeout -s KILL --foreground "$PERF_SECONDS" \
+		prlimit --as=$((PERF_MEGABYTES << 20)) perf report "${view[@]}" || status=$?
+
+	if ((${seconds%.*} >= PERF_SECONDS)); then
+		what+=" (perf was stopped after $PERF_SECONDS s)"
+	elif grep -qiE 'not enough memory|allocate memory|problem adding' "$work/theirs.errors"; then
+		what+=" (perf ran out of its $PERF_MEGABYTES MB)"
+	elif ((status)); then
+		what+=" (perf failed with status $status, under a limit of $PERF_MEGABYTES MB)"
+	else
 		rows_of_report "$work/theirs" >"$work/theirs.rows"
 		rows_of_report "$work/ours" | diff "$work/theirs.rows" - >&2 ||
 			{ echo "perf and bpfprof disagree on: $what" >&2 && return 1; }
-	else
-		what+=" (perf stopped unfinished, at its limit of $PERF_SECONDS s or $PERF_MEGABYTES MB)"
 	fi
-	read -r seconds peak <"$work/theirs.cost"
-	compare "$what" "$(median "${times[@]}")" "$seconds" s "$target"
-	compare "$what" "$(calc "$(median "${peaks[@]}") / 1024")" "$(calc "$peak / 1024")" MB 0.2 \
-		>>"$work/peaks"
+	compare "$what" "$our_seconds" "$seconds" s "$target"
+	compare "$what" "$our_megabytes" "$megabytes" MB 0.2 >>"$work/peaks"
 }
 
 # VIEWS picks among flat, chains, hierarchy and children.
