@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "base/clock.h"
 #include "base/parse.h"
 #include "cli/options.h"
@@ -43,7 +45,7 @@ static struct error *set_quantum(void *field, const char *value)
 		if (strcmp(rest, unit->name))
 			continue;
 		TRY(parse__real(number, (double)MICROSECOND / unit->size, 1e9, &amount));
-		*(u64 *)field = amount * unit->size + 0.5;
+		*(u64 *)field = llround(amount * unit->size);
 		return NULL;
 	}
 	return error__usage("'%s' is not a time such as 2s, 100ms or 500us", value);

@@ -72,7 +72,7 @@ static bool build_id_is_doubtful(const struct object *there, const struct wanted
 
 	if (!wanted->build_id_time)
 		return false;
-	if (wanted->local && modified > wanted->before && modified <= wanted->build_id_time)
+	if (wanted->local && modified > wanted->before && modified < wanted->build_id_time)
 		return true;
 	return wanted->path_was_shared && !has_wanted_id(there, wanted);
 }

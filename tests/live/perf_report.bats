@@ -29,7 +29,7 @@ folded_of() {
 	done
 	assert_as_perf "$MIXED" -s time,comm --time-quantum 20ms
 	ROWS=$OURS assert_as_perf "$MIXED" -s comm,dso,symbol
-	ROWS='\[kernel.kallsyms\]' assert_as_perf "$MIXED" -s dso,symbol
+	ROWS='\[kernel.kallsyms\]' assert_as_perf "$MIXED" -s dso,symbol --ignore-vmlinux
 	assert_as_perf "$MIXED" -s comm,parent --parent '^(left|right)$'
 	ROWS='(shares|inlined)\.c' assert_as_perf "$MIXED" -s dso,srcline --dsos one,two
 	ROWS='(shares|inlined)\.c' assert_as_perf "$MIXED" -s dso,srcfile --dsos one,two
@@ -52,7 +52,7 @@ folded_of() {
 @test "--time" {
 	mixed
 	mapfile -t times < <(our_rows "$MIXED" -s time --time-quantum 10ms | cut -f3 | sort -n)
-	for range in 10%-50% 25%/2 0%-20%,60%-100% "${times[2]},${times[9]}" "${times[5]}," \
+	for range in 0%-35% 50%/2 0%-20%,60%-100% "${times[2]},${times[9]}" "${times[5]}," \
 		",${times[5]}" "${times[1]},${times[3]} ${times[7]},${times[9]}"; do
 		assert_as_perf "$MIXED" -s comm,dso --time "$range"
 	done
@@ -191,15 +191,16 @@ folded_of() {
 }
 
 @test "a file that is cut, or whose perf was killed, gives what it holds" {
-	mixed
-	head -c $(($(stat -c %s "$MIXED") / 2)) "$MIXED" >half
-	folded_of half
-	assert_said 'half is cut short'
-	assert_stacks ';main;left;heavy$' 10
-
 	programs shares
-	HOME=$PWD start perf record -q -N --no-bpf-event -e cpu-clock -g -m 2 -- ./shares 100000
-	eventually has_grown perf.data 30000
+	perf_record -g -o whole -- taskset -c "$(first_cpu)" ./shares 200
+	read -r start size < <(od -An -tu8 -j40 -N16 whole)
+	head -c $((start + size - 2000)) whole >part
+	folded_of part
+	assert_said 'part is cut short'
+	assert_due ';main;left;heavy$' 100
+
+	HOME=$PWD start perf record -q -N --no-bpf-event -e cpu-clock -g -m 64 -- ./shares 100000
+	eventually has_grown perf.data 100000
 	kill -KILL -- "-$PID"
 	finish "$PID" || true
 	folded_of perf.data

@@ -45,5 +45,5 @@ void perf_kernel__apply(struct perf_kernel *kernel, const struct change *change,
 			const char *build_id);
 /* FRAME_UNKNOWN for an address that is not the kernel's. */
 frame_id perf_kernel__frame(struct perf_kernel *kernel, u64 address, u64 time);
-/* A tracepoints_function_fn, for the kernel proper. */
-const char *perf_kernel__function(void *kernel, u64 *address);
+/* A tracepoints_function_fn for the kernel proper, whose context is a perf_kernel. */
+const char *perf_kernel__function(void *context, u64 *address);
