@@ -36,6 +36,9 @@ struct reader {
 	VEC(struct tally) tallies;
 	/* Counts the records of a pass. It stands for time if they do not all have one. */
 	u64 number;
+	/* Some events' samples have no time, and take that of the last record that had one. */
+	bool borrows_times;
+	u64 last_time;
 	u64 bytes_done, bytes_due;
 };
 
@@ -169,6 +172,12 @@ static const char *survey(struct reader *reader, struct perf_record *record,
 	} else if (record->type == PERF_RECORD_LOST_SAMPLES && !(record->misc & LOST_TO_FILTER)) {
 		reader__tally(reader, perf_header__event(header, record->id))->lost_samples +=
 			cursor__u64(&in);
+	} else if (record->type == PERF_RECORD_CGROUP) {
+		u64 id = cursor__u64(&in);
+
+		table__intern(&reader->machine.tasks.cgroups,
+			      { .id = id,
+				.path = profile__string(header->profile, cursor__string(&in)) });
 	} else if (record->type == PERF_RECORD_THROTTLE) {
 		/* Its time. */
 		cursor__u64(&in);
@@ -182,15 +191,22 @@ static const char *count_sample(struct reader *reader, struct perf_record *recor
 {
 	struct perf_sample sample;
 
-	if (record->type != PERF_RECORD_SAMPLE)
+	if (record->type != PERF_RECORD_SAMPLE) {
+		if (reader->borrows_times && record->type < PERF_TOOL_ATTR &&
+		    perf_record__decode(record, reader__trailer(reader, record)))
+			reader->last_time = record->change.time ?: reader->last_time;
 		return NULL;
+	}
 
 	u32 event = reader__event_of(reader, record);
 	if (event == TABLE_NONE || reader->counter->events.at[event] == TABLE_NONE)
 		return "the file changed while it was being read";
 	if (!perf_sample__decode(&sample, record, &reader->header.events.at[event].attr))
 		return "a sample is too short for the fields of its event";
-	perf_counter__add(reader->counter, &sample, event, reader__order(reader, sample.time));
+	reader->last_time = sample.time ?: reader->last_time;
+	perf_counter__add(
+		reader->counter, &sample, event,
+		reader__order(reader, reader->borrows_times ? reader->last_time : sample.time));
 	return NULL;
 }
 
@@ -228,6 +244,7 @@ static struct error *reader__add_events(struct reader *reader)
 		OWNED(free) char *name = perf_header__event_name(&reader->header, number);
 
 		profile->whole_run |= attr->enable_on_exec;
+		reader->borrows_times |= !(attr->sample_type & PERF_SAMPLE_TIME);
 		vec__push(&reader->counter->events,
 			  tally->sampled ? reader__new_event(reader, name) : TABLE_NONE);
 		if (!tally->sampled)
