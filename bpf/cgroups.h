@@ -127,10 +127,10 @@ static __always_inline void cgroup_search__run(struct abi_cgroup_search *search,
 }
 
 /* What a search for this task would be remembered under. A task that moves gets another set. */
-static __always_inline __u64 task__cgroup_key(struct task_struct *task)
+static __always_inline __u64 task__cgroup_key(struct task_struct *task, const struct css_set *set)
 {
 	return hash__add(task->group_leader->start_time, bpf_jiffies64() >> REMEMBERED) ^
-	       (__u64)task->cgroups;
+	       (__u64)set;
 }
 
 static long home_step(__u32 unused, struct abi_cgroup_search *search)

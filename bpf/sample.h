@@ -148,11 +148,12 @@ __noinline int find_cgroup(__u32 seat_number)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct abi_seat *seat = seat__get(seat_number);
-	__u64 key = task__cgroup_key(task);
+	const struct css_set *set = BPF_CORE_READ(task, cgroups);
+	__u64 key = task__cgroup_key(task, set);
 
 	if (seat && seat->cgroup.key != key) {
 		seat->cgroup.key = key;
-		cgroup_search__run(&seat->cgroup, BPF_CORE_READ(task, cgroups));
+		cgroup_search__run(&seat->cgroup, set);
 	}
 	return seat && seat->cgroup.is_target;
 }

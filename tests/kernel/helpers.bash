@@ -1,7 +1,7 @@
 # For the bats files that boot an x86-64 guest once, run scenes in it, and then read its recordings.
 # shellcheck shell=bash
 
-KERNEL=$(realpath "${GUEST_KERNEL:-$TESTS/../build/linux-6.1}")
+KERNEL=$(realpath -m "${GUEST_KERNEL:-$TESTS/../build/linux-6.1}")
 
 # usage: boot SCRIPT [FILE...]
 boot() {
