@@ -54,7 +54,8 @@ same_sums() {
 		generate $kind
 		same -b -s comm,dso_from,dso_to,symbol_from,symbol_to
 		same -s symbol --no-branch-stack
-		same_sums -b -s mispredict
+		# perf also merges a few that differ in this one.
+		our_rows perf.data -s mispredict | cut -f2,3 | diff - <(printf '388\tY\n408\tN/A\n704\tN\n')
 		same_sums -b -s symbol_to,abort,in_tx
 	done
 	bpfprof report -i perf.data >text

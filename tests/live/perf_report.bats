@@ -11,8 +11,9 @@ OURS='\] (main|left|right|heavy|light|host)(\s|$)'
 mixed() {
 	MIXED=$BATS_FILE_TMPDIR/mixed.data
 	[[ ! -e $MIXED ]] || return 0
-	compile "$BATS_FILE_TMPDIR/one" shares.c -g
-	compile "$BATS_FILE_TMPDIR/two" inlined.c -g -O2
+	# With DWARF 5, the addr2line that perf runs mixes up the files.
+	compile "$BATS_FILE_TMPDIR/one" shares.c -gdwarf-4
+	compile "$BATS_FILE_TMPDIR/two" inlined.c -gdwarf-4 -O2
 	perf_record -g --sample-cpu -o "$MIXED" -- sh -c "cd $BATS_FILE_TMPDIR; ./one 200 & ./two
 		dd if=/dev/zero of=/dev/null bs=4k count=100000 status=none; wait"
 }
