@@ -84,7 +84,8 @@ kernel() {
 	for file in tests/kernel/*.bats; do
 		GUEST_KERNEL=$build/linux-6.1 suite "$file" bats --tap "$file"
 	done
-	GUEST_KERNEL=$build/linux-6.12 suite 'tests/kernel/x86_64.bats, on 6.12' \
+	# With time going by instructions, 6.1 does not bring a second CPU up.
+	CPUS=2 GUEST_KERNEL=$build/linux-6.12 suite 'tests/kernel/x86_64.bats, on 6.12' \
 		bats --tap tests/kernel/x86_64.bats
 }
 

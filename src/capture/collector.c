@@ -108,6 +108,8 @@ static bool collector__watch(struct collector *collector)
 	 * here. */
 	fd__close(&collector->poller);
 	collector->poller = epoll_create1(EPOLL_CLOEXEC);
+	if (collector->poller < 0 || collector->cancel < 0)
+		return false;
 	vec__for_each(fd, &fds) {
 		if (epoll_ctl(collector->poller, EPOLL_CTL_ADD, *fd,
 			      &(struct epoll_event){ EPOLLIN, .data.fd = *fd }))
@@ -181,7 +183,8 @@ struct error *collector__start(struct source *source, struct command *command,
 		.drain = NEVER, .check = source->targets->tasks.len ? 0 : NEVER);
 
 	if (!collector__watch(collector))
-		return error__new("cannot wait for the kernel's events: %m");
+		return error__new(
+			"cannot wait for the kernel's events: %m; raise the limit with ulimit -n");
 	if (!schedule.delay)
 		collector__begin(collector);
 	if (command->pid)

@@ -63,7 +63,7 @@ INIT
 chmod +x "$root/init"
 (cd "$root" && find . | cpio --quiet -o -H newc) >"$work/initramfs"
 
-timeout 300 "${machine[@]}" -accel tcg -icount "shift=${SHIFT:-2},sleep=off" -smp "${CPUS:-2}" -m 1G -nic none -display none -no-reboot \
+timeout 300 "${machine[@]}" -accel tcg -smp "${CPUS:-2}" -m 1G -nic none -display none -no-reboot \
 	-kernel "$kernel" -initrd "$work/initramfs" -append "console=$console port=$port quiet panic=-1" \
 	-serial "file:$out/console" -chardev "file,id=out,path=$work/out.tar.gz" </dev/null
 tar -xzmf "$work/out.tar.gz" -C "$out" || { cat "$out/console" >&2 && false; }

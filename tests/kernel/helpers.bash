@@ -5,7 +5,7 @@ KERNEL=$(realpath -m "${GUEST_KERNEL:-$TESTS/../build/linux-6.1}")
 
 # usage: boot SCRIPT [FILE...]
 boot() {
-	"$TESTS/kernel/guest.sh" "$KERNEL/vmlinuz" "$TESTS/kernel/$1" out "$BPFPROF" "${@:2}"
+		CPUS=${CPUS:-1} "$TESTS/kernel/guest.sh" "$KERNEL/vmlinuz" "$TESTS/kernel/$1" out "$BPFPROF" "${@:2}"
 	cat out/log
 }
 

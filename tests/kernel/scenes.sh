@@ -32,11 +32,12 @@ scene branches -e cycles -b -c 1 -- aborts
 pretence=
 
 cpu=/sys/devices/system/cpu/cpu1/online
-turns="echo 1 >$cpu; taskset 2 steps alpha=200; echo 0 >$cpu; echo 1 >$cpu; taskset 2 steps beta=200"
-echo 0 >$cpu
-scene hotplug -- sh -c "$turns"
-echo 0 >$cpu
-scene hotplug-ring --no-bpf -a -- sh -c "$turns"
+turn="echo 1 >$cpu; sleep 0.3; taskset 2 steps"
+if [ -e $cpu ]; then
+	echo 0 >$cpu
+	scene hotplug -F 199 -- sh -c "$turn alpha=200; echo 0 >$cpu; $turn beta=200; echo 0 >$cpu"
+	scene hotplug-ring -F 199 --no-bpf -a -- sh -c "$turn alpha=200; echo 0 >$cpu; $turn beta=200; echo 0 >$cpu"
+fi
 
 # usage: cgroup_scene NAME MOUNT_OPTION...
 cgroup_scene() {

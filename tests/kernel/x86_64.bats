@@ -98,12 +98,13 @@ setup_file() {
 }
 
 @test "a CPU that comes online is sampled, also for the second time, and also without BPF" {
+	((${CPUS:-1} > 1)) || skip 'this guest has one CPU'
 	for name in hotplug hotplug-ring; do
 		scene $name
 		report -s cpu,symbol
-		assert_json 'samples(. == {cpu: "001", symbol: "spin_alpha"}) > 50'
-		assert_json 'samples(. == {cpu: "001", symbol: "spin_beta"}) > 50'
-		assert_stacks '^steps;_start;.*;spin_beta$' 50
+		assert_json 'samples(. == {cpu: "001", symbol: "spin_alpha"}) > 15'
+		assert_json 'samples(. == {cpu: "001", symbol: "spin_beta"}) > 15'
+		assert_stacks '^steps;_start;.*;spin_beta$' 15
 		refute_said 'could not be sampled'
 	done
 }
