@@ -65,7 +65,7 @@ static const char *usual_keys(const struct settings *settings, enum sample_field
 {
 	return fields & SAMPLE_BRANCHES && !settings->view.filter.no_branches
 		       ? SORT_DEFAULT_OF_BRANCHES
-		       : SORT_DEFAULT;
+		       : settings->words.usual_keys ?: SORT_DEFAULT;
 }
 
 struct error *settings__fit(struct settings *settings, const struct profile *profile)
@@ -117,5 +117,7 @@ struct error *settings__settle(struct settings *settings)
 		settings->capture.schedule.interval =
 			wishes->time_step ? CLAMP(view->time_quantum, MIN_INTERVAL, SECOND)
 					  : SECOND;
-	return finder__new(settings->symfs, &settings->input.finder);
+	TRY(finder__new(settings->symfs, &settings->input.finder));
+	settings->annotate.annotator.finder = settings->input.finder;
+	return NULL;
 }
