@@ -20,7 +20,7 @@ static const struct kind_words {
 	[EVENT_TRACEPOINT] = { "Tracepoint event", "tracepoint", "tracepoints" },
 };
 
-struct listing {
+struct catalog {
 	char *const *words;
 	struct pen pen;
 	bool bare;
@@ -39,53 +39,53 @@ static const struct kind_words *kind_of(const char *word)
 }
 
 /* Without a name: whether it may want any of the kind in hand. */
-static bool listing__wants(const struct listing *listing, const char *name)
+static bool catalog__wants(const struct catalog *catalog, const char *name)
 {
-	for (char *const *word = listing->words; *word; word++) {
-		if (kind_of(*word) ? kind_of(*word) == listing->kind
+	for (char *const *word = catalog->words; *word; word++) {
+		if (kind_of(*word) ? kind_of(*word) == catalog->kind
 				   : !name || strcasestr(name, *word) ||
 					     !fnmatch(*word, name, FNM_CASEFOLD))
 			return true;
 	}
-	return !*listing->words;
+	return !*catalog->words;
 }
 
-static void listing__print(void *context, const char *name, const char *description)
+static void catalog__print(void *context, const char *name, const char *description)
 {
-	struct listing *listing = context;
-	struct pen *pen = &listing->pen;
+	struct catalog *catalog = context;
+	struct pen *pen = &catalog->pen;
 
-	if (!listing__wants(listing, name))
+	if (!catalog__wants(catalog, name))
 		return;
-	pen__space(pen, listing->bare ? 0 : 2);
+	pen__space(pen, catalog->bare ? 0 : 2);
 
 	size_t width = pen__text(pen, name, TEXT_UNLIMITED);
-	if (!listing->bare) {
+	if (!catalog->bare) {
 		pen__space(pen, NAME_WIDTH - MIN(width, NAME_WIDTH - 1));
-		pen__format(pen, "[%s]%s%s", listing->kind->label, *description ? " " : "",
+		pen__format(pen, "[%s]%s%s", catalog->kind->label, *description ? " " : "",
 			    description);
 	}
 	pen__end_line(pen);
-	listing->printed++;
+	catalog->printed++;
 }
 
 struct error *cmd_list(struct settings *settings, int *status __unused_arg)
 {
-	struct listing listing = { settings->arguments, pen__for(stdout), settings->quiet };
+	struct catalog catalog = { settings->arguments, pen__for(stdout), settings->quiet };
 
 	for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
-		listing.kind = &kinds[kind];
-		if (!listing__wants(&listing, NULL))
+		catalog.kind = &kinds[kind];
+		if (!catalog__wants(&catalog, NULL))
 			continue;
 
 		OWNED(error__free)
-		struct error *error = events__list(kind, listing__print, &listing);
-		if (error && !listing.printed && kind == EVENT_KINDS - 1)
+		struct error *error = events__list(kind, catalog__print, &catalog);
+		if (error && !catalog.printed && kind == EVENT_KINDS - 1)
 			return TAKE(error);
 		if (error)
 			say("warning: %s", error->message);
 	}
-	if (!listing.printed)
+	if (!catalog.printed)
 		return error__new("this machine can sample no event like '%s'; run bpfprof list "
 				  "without a word",
 				  settings->arguments[0] ?: "*");

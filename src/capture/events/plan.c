@@ -192,7 +192,8 @@ static struct error *event_plan__choose(struct event_plan *plan, event_vec *pars
 		}
 	}
 	if (parsed->at && !plan->events.len)
-		return error__new("cannot sample %s: its PMU is on none of the CPUs that are sampled; "
+		return error__new(
+			"cannot sample %s: its PMU is on none of the CPUs that are sampled; "
 			"choose others with -C",
 			parsed->at[0].name);
 	return NULL;
