@@ -20,7 +20,7 @@ static const struct kind_words {
 	[EVENT_TRACEPOINT] = { "Tracepoint event", "tracepoint", "tracepoints" },
 };
 
-struct catalog {
+struct lister {
 	char *const *words;
 	struct pen pen;
 	bool bare;
@@ -39,53 +39,53 @@ static const struct kind_words *kind_of(const char *word)
 }
 
 /* Without a name: whether it may want any of the kind in hand. */
-static bool catalog__wants(const struct catalog *catalog, const char *name)
+static bool lister__wants(const struct lister *lister, const char *name)
 {
-	for (char *const *word = catalog->words; *word; word++) {
-		if (kind_of(*word) ? kind_of(*word) == catalog->kind
+	for (char *const *word = lister->words; *word; word++) {
+		if (kind_of(*word) ? kind_of(*word) == lister->kind
 				   : !name || strcasestr(name, *word) ||
 					     !fnmatch(*word, name, FNM_CASEFOLD))
 			return true;
 	}
-	return !*catalog->words;
+	return !*lister->words;
 }
 
-static void catalog__print(void *context, const char *name, const char *description)
+static void lister__print(void *context, const char *name, const char *description)
 {
-	struct catalog *catalog = context;
-	struct pen *pen = &catalog->pen;
+	struct lister *lister = context;
+	struct pen *pen = &lister->pen;
 
-	if (!catalog__wants(catalog, name))
+	if (!lister__wants(lister, name))
 		return;
-	pen__space(pen, catalog->bare ? 0 : 2);
+	pen__space(pen, lister->bare ? 0 : 2);
 
 	size_t width = pen__text(pen, name, TEXT_UNLIMITED);
-	if (!catalog->bare) {
+	if (!lister->bare) {
 		pen__space(pen, NAME_WIDTH - MIN(width, NAME_WIDTH - 1));
-		pen__format(pen, "[%s]%s%s", catalog->kind->label, *description ? " " : "",
+		pen__format(pen, "[%s]%s%s", lister->kind->label, *description ? " " : "",
 			    description);
 	}
 	pen__end_line(pen);
-	catalog->printed++;
+	lister->printed++;
 }
 
 struct error *cmd_list(struct settings *settings, int *status __unused_arg)
 {
-	struct catalog catalog = { settings->arguments, pen__for(stdout), settings->quiet };
+	struct lister lister = { settings->arguments, pen__for(stdout), settings->quiet };
 
 	for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
-		catalog.kind = &kinds[kind];
-		if (!catalog__wants(&catalog, NULL))
+		lister.kind = &kinds[kind];
+		if (!lister__wants(&lister, NULL))
 			continue;
 
 		OWNED(error__free)
-		struct error *error = events__list(kind, catalog__print, &catalog);
-		if (error && !catalog.printed && kind == EVENT_KINDS - 1)
+		struct error *error = events__list(kind, lister__print, &lister);
+		if (error && !lister.printed && kind == EVENT_KINDS - 1)
 			return TAKE(error);
 		if (error)
 			say("warning: %s", error->message);
 	}
-	if (!catalog.printed)
+	if (!lister.printed)
 		return error__new("this machine can sample no event like '%s'; run bpfprof list "
 				  "without a word",
 				  settings->arguments[0] ?: "*");
