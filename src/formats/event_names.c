@@ -1,9 +1,5 @@
 #include "formats/event_names.h"
 
-#include <linux/perf_event.h>
-
-#include "base/vec.h"
-
 /* Each entry has its spellings, the usual one first. */
 static const struct {
 	const char *spellings;
@@ -45,6 +41,71 @@ static const char *const caches[] = {
 	[PERF_COUNT_HW_CACHE_NODE] = "node",
 };
 
+static const char *const operations[] = {
+	[PERF_COUNT_HW_CACHE_OP_READ] = "load|loads|read",
+	[PERF_COUNT_HW_CACHE_OP_WRITE] = "store|stores|write",
+	[PERF_COUNT_HW_CACHE_OP_PREFETCH] = "prefetch|prefetches|speculative-read|speculative-load",
+};
+
+static const char *const results[] = {
+	[PERF_COUNT_HW_CACHE_RESULT_ACCESS] = "refs|reference|ops|access",
+	[PERF_COUNT_HW_CACHE_RESULT_MISS] = "misses|miss",
+};
+
+/* Steps over one of the spellings, if the text has it up to its end or a dash, and over that dash.
+ */
+static bool take(const char **text, const char *spellings)
+{
+	for (const char *at = spellings, *end; *at; at = end + !!*end) {
+		end = strchrnul(at, '|');
+		if (strncasecmp(*text, at, end - at))
+			continue;
+
+		const char *rest = *text + (end - at);
+		if (!*rest || (*rest == '-' && rest[1])) {
+			*text = rest + !!*rest;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* The index of the entry that was stepped over, or -1. */
+static int take_one_of(const char **text, const char *const *entries, int count)
+{
+	while (count-- && !take(text, entries[count]))
+		continue;
+	return count;
+}
+
+/* CACHE[-OPERATION][-RESULT]. What is left out is the first of its kind. */
+static bool find_cache_event(const char *name, struct perf_event_attr *attributes)
+{
+	int cache = take_one_of(&name, caches, ARRAY_SIZE(caches));
+	int operation = take_one_of(&name, operations, ARRAY_SIZE(operations));
+	int result = take_one_of(&name, results, ARRAY_SIZE(results));
+
+	if (cache < 0 || *name)
+		return false;
+	attributes->type = PERF_TYPE_HW_CACHE;
+	attributes->config = cache | MAX(operation, 0) << 8 | MAX(result, 0) << 16;
+	return true;
+}
+
+bool generic_event__find(const char *name, struct perf_event_attr *attributes)
+{
+	array__for_each(known, named_events) {
+		const char *rest = name;
+
+		if (take(&rest, known->spellings) && !*rest) {
+			attributes->type = known->type;
+			attributes->config = known->config;
+			return true;
+		}
+	}
+	return find_cache_event(name, attributes);
+}
+
 static char *cache_event_name(u64 config)
 {
 	static const char *const endings[] = { "loads",	       "load-misses", "stores",
@@ -67,4 +128,19 @@ char *generic_event__name(u32 type, u64 config)
 			return alloc__prefix(known->spellings, strcspn(known->spellings, "|"));
 	}
 	return type == PERF_TYPE_HW_CACHE ? cache_event_name(config) : NULL;
+}
+
+void generic_events__list(u32 type, string_vec *names)
+{
+	array__for_each(known, named_events) {
+		if (known->type == type)
+			vec__push(names, generic_event__name(type, known->config));
+	}
+	for (u32 cache = 0; type == PERF_TYPE_HW_CACHE && cache < ARRAY_SIZE(caches); cache++) {
+		for (u32 operation = 0; operation < ARRAY_SIZE(operations); operation++) {
+			for (u32 result = 0; result < ARRAY_SIZE(results); result++)
+				vec__push(names,
+					  cache_event_name(cache | operation << 8 | result << 16));
+		}
+	}
 }

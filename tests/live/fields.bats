@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Hardware events and what their samples carry, on the machines that hardware/pretend.sh makes up.
+# shellcheck disable=SC2034 # `report` reads RECORDING.
 
 load helpers
 load ../hardware/helpers

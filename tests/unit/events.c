@@ -68,6 +68,7 @@ static char *plan_of(const char *folder, struct call call)
 WITH_MACHINES(generic_and_raw_events)
 {
 	assert_plan("cycles 0:0 freq=99\n", "tsx");
+	assert_plan("task-clock 1:0 freq=99\n", "tsx", "task-clock");
 	assert_plan("branches 0:4 freq=99\nbranch-misses:u 0:5 freq=99 -kernel\ncs:k 1:3 freq=99 "
 		    "-user\n",
 		    "tsx", "branches, branch-misses:u,cs:k");

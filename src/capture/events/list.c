@@ -3,11 +3,11 @@
 #include <sched.h>
 
 #include "base/file.h"
-#include "capture/events/generic.h"
 #include "capture/events/open.h"
 #include "capture/events/parser.h"
 #include "capture/events/pmu.h"
 #include "capture/events/tracefs.h"
+#include "formats/event_names.h"
 
 /* Only the kernel knows: many PMUs count but do not sample, and few have every generic event. */
 static bool can_sample(const char *name)

@@ -3,9 +3,9 @@
 #include <ctype.h>
 
 #include "base/file.h"
-#include "capture/events/generic.h"
 #include "capture/events/terms.h"
 #include "capture/events/tracefs.h"
+#include "formats/event_names.h"
 
 /* One EVENT of a list, taken apart. It may stand for several. */
 struct spelling {

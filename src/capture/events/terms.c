@@ -4,7 +4,7 @@
 #include <errno.h>
 
 #include "base/parse.h"
-#include "capture/events/generic.h"
+#include "formats/event_names.h"
 
 /* S, W and b say how perf reads a group or a count, and each of our events samples for itself. */
 #define MODIFIERS "ukhIGHpPDeSWb"
