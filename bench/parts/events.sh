@@ -4,9 +4,8 @@
 bench_events() {
 	local load=(dd if=/dev/zero of=/dev/null bs=1 count=2000000) event=syscalls:sys_enter_read
 	local bare ours theirs
-	# perf needs tracefs to be mounted.
-	local perf=(unshare --mount sh -c 'mount -t tracefs none /sys/kernel/tracing 2>/dev/null
-		exec perf "$@"' sh)
+	# perf mounts tracefs, and leaves it there.
+	local perf=(unshare --mount perf)
 
 	bare=$(cpu_time "${load[@]}")
 	ours=$(calc "$(cpu_time "$BUILD/bpfprof" record -e $event -o "$work/data" -- "${load[@]}") + \

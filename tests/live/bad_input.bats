@@ -116,5 +116,5 @@ on_small_disk() {
 	refused 1 'empty: it is empty' bpfprof report -i empty
 	refused 1 'stub: .*header' bpfprof export --format folded -i stub
 	refused 1 'missing: No such file' bpfprof report -i missing
-	refused 1 'Is a directory' bpfprof report -i .
+	refused 1 'it is a folder' bpfprof report -i .
 }

@@ -41,13 +41,16 @@ assert_hits() {
 @test "a tracepoint counts every hit of the target, with its stack, and mounts nothing" {
 	programs calls
 	start ./calls naps=1 left=1000000000
-	# shellcheck disable=SC2016
-	record -e $GETPPID -F 99 -- sh -c './calls left=700 right=300 && cat /proc/$PPID/mounts >mounts'
+	unshare --mount sh -c "umount -qa -t tracefs
+		'$BPFPROF' record -e $GETPPID -F 99 -- sh -c './calls left=700 right=300; cat /proc/mounts'" \
+		>mounts 2>stderr
+	analyse
 	assert_said "sampling $GETPPID every time"
 	assert_json '.period == .samples'
 	assert_hits '^calls;_start;.*;main;left;[^;]*getppid$' 700
 	assert_hits '^calls;_start;.*;main;right;[^;]*getppid$' 300
-	[[ $(grep -c tracefs mounts) == "$(grep -c tracefs /proc/self/mounts)" ]]
+	assert_said sysfs mounts
+	refute_said tracefs mounts
 }
 
 @test "a tracepoint in the kernel has both stacks" {
@@ -118,8 +121,8 @@ assert_hits() {
 
 @test "perf sees the hits that we sample" {
 	programs calls
-	record -e $GETPPID -- unshare --mount sh -c "mount -t tracefs none /sys/kernel/tracing &&
-		perf stat -x, -o counted -e $GETPPID ./calls left=500"
+	# perf mounts tracefs, and leaves it there.
+	record -e $GETPPID -- unshare --mount perf stat -x, -o counted -e $GETPPID ./calls left=500
 	assert_hits '^calls;.*;main;left;' 500
 	(($(grep -o '^[0-9]*' counted) >= 500 - $(json .ledger.unsampled)))
 }
