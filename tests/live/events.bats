@@ -133,14 +133,14 @@ assert_hits() {
 		./calls left=100000 right=100000 left=100000
 	assert_json '.ledger.lost.no_room == 0'
 	assert_hits '^calls;.*getppid$' 300000
-	refute_stacks '_\[k\]|left;.*right|right;.*left'
+	refute_stacks '_\[k\]|;(left|right);(.*;)?(main|left|right);'
 	assert_json '.ledger | .complete_stacks + .incomplete_stacks.no_room == .recorded'
 	choose cpu-clock
 	assert_json '.ledger.lost.no_room == 0'
 	assert_stacks ';main;left;' 20
-	refute_stacks 'left;.*right|right;.*left|getppid;.*main'
+	refute_stacks ';(left|right|[^;]*getppid);(.*;)?(main|left|right)(;|$)'
 	choose irq_vectors:local_timer_entry
-	refute_stacks 'left;.*right|right;.*left|getppid;.*main'
+	refute_stacks ';(left|right|[^;]*getppid);(.*;)?(main|left|right)(;|$)'
 }
 
 @test "list has what can be sampled, by kind, word or glob" {
