@@ -50,3 +50,5 @@ void settings__free(struct settings *settings);
 __must_check struct error *settings__settle(struct settings *settings);
 /* Fails if the view needs what the profile lacks. Branches have usual keys of their own. */
 __must_check struct error *settings__fit(struct settings *settings, const struct profile *profile);
+/* One that colours as the options say. */
+struct pen settings__pen(const struct settings *settings, FILE *out);
