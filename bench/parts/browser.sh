@@ -39,10 +39,10 @@ browser_keys=(
 	$'ssym\n' 'other sort keys'
 )
 
-# usage: top_cpu_time COMMAND...: its CPU seconds in 20 s on a terminal, which never shows the text.
+# usage: top_cpu_time COMMAND...: its CPU seconds in a minute on a terminal.
 top_cpu_time() {
 	"$BUILD/bench/typist" 'no such text' -- /usr/bin/time -o "$work/time" -f '%U + %S' \
-		timeout --foreground -s INT 20 "$@" >/dev/null || true
+		timeout --foreground -s INT 60 "$@" >/dev/null || true
 	calc "$(tail -n 1 "$work/time")"
 }
 
@@ -68,9 +68,9 @@ bench_browser() {
 		i=$((i + 2))
 	done < <(tail -n +2 "$work/keys")
 
-	heading 'CPU time of top in 20 s, at 999 Hz' 'perf top -g'
-	for name in ${WORKLOADS:-$(bench/workload.sh)}; do
-		start_on_every_cpu bench/workload.sh "$name" 50
+	heading 'CPU time of top in a minute, at 999 Hz' 'perf top -g'
+	for name in ${WORKLOADS:-python3 sqlite3 g++}; do
+		start_on_every_cpu bench/workload.sh "$name" 130
 		compare "$name" "$(top_cpu_time "$BUILD/bpfprof" top -F 999)" \
 			"$(top_cpu_time perf top -g -F 999)" s 0.5
 		stop_all

@@ -61,7 +61,7 @@ static void *show_progress(void *context)
 	return NULL;
 }
 
-struct error *browse__load(struct settings *settings, struct profile **profile)
+struct error *browse__load_as_wished(struct settings *settings, struct profile **profile)
 {
 	struct progress progress = { 0 };
 	pthread_t thread;
@@ -70,7 +70,6 @@ struct error *browse__load(struct settings *settings, struct profile **profile)
 	errno = pthread_create(&thread, NULL, show_progress, &progress);
 	if (errno)
 		return error__new("cannot start a thread: %m");
-	settings->input.wishes = view__all_wishes(&settings->view);
 	settings->input.progress = note_progress;
 	settings->input.context = &progress;
 
@@ -80,6 +79,12 @@ struct error *browse__load(struct settings *settings, struct profile **profile)
 	sem_post(&progress.over);
 	pthread_join(thread, NULL);
 	return error;
+}
+
+struct error *browse__load(struct settings *settings, struct profile **profile)
+{
+	settings->input.wishes = view__all_wishes(&settings->view);
+	return browse__load_as_wished(settings, profile);
 }
 
 struct sorter {
@@ -129,7 +134,7 @@ struct error *browse__rows(const struct settings *settings, struct browser *brow
 	struct digest *digest =
 		browser__live(browser) ? NULL : digest__new(browser__profile(browser));
 	const struct rows_setup setup = { settings->table.columns,
-					  settings->input.finder,
+					  &settings->annotate.annotator,
 					  digest,
 					  settings->words.order_given || settings->words.inverted,
 					  sort,

@@ -4,13 +4,13 @@
 #include "ui/columns.h"
 #include "ui/tui/browser.h"
 
+struct annotator;
 struct digest;
-struct finder;
 
 /* What stays the same for all screens. It must outlive them. */
 struct rows_setup {
 	struct column_choice columns;
-	struct finder *finder;
+	const struct annotator *annotator;
 	/* Of a profile that does not change; or NULL. */
 	const struct digest *digest;
 	/* The user has chosen the order of chains, so it does not follow the view. */
