@@ -81,7 +81,6 @@ static void feed__offer(struct feed *feed)
 	size_t alive = dictionary_size(news.profile);
 
 	pthread_mutex_lock(&feed->lock);
-	profile__free(feed->news.profile);
 	feed->news = news;
 	eventfd_write(feed->ready, 1);
 	pthread_mutex_unlock(&feed->lock);
@@ -92,6 +91,15 @@ static void feed__offer(struct feed *feed)
 		feed__rebuild(feed);
 }
 
+static bool feed__is_taken(struct feed *feed)
+{
+	pthread_mutex_lock(&feed->lock);
+
+	bool taken = !feed->news.profile;
+	pthread_mutex_unlock(&feed->lock);
+	return taken;
+}
+
 /* A drain may come a little before its time, or much, when the kernel's tables fill. */
 static void feed__take_drain(struct feed *feed)
 {
@@ -99,15 +107,16 @@ static void feed__take_drain(struct feed *feed)
 	u64 now = status->duration + MIN(feed->interval, DECAY_INTERVAL) / 8;
 
 	feed->shown = false;
-	if (status->ending) {
+	if (status->ending)
 		capture__finish(feed->capture);
+	if (status->ending || now < feed->refreshed + feed->interval)
+		return;
+	feed->refreshed = now - now % feed->interval;
+	/* A slow taker misses a refresh, and has its samples in the next. */
+	if (feed__is_taken(feed))
 		feed__offer(feed);
-	} else if (now >= feed->refreshed + feed->interval) {
-		feed->refreshed = now - now % feed->interval;
-		feed__offer(feed);
-		for (; now >= feed->decayed + DECAY_INTERVAL; feed->decayed += DECAY_INTERVAL)
-			profile__decay(feed->profile, DECAY_KEPT, DECAY_OF, &feed->seed);
-	}
+	for (; now >= feed->decayed + DECAY_INTERVAL; feed->decayed += DECAY_INTERVAL)
+		profile__decay(feed->profile, DECAY_KEPT, DECAY_OF, &feed->seed);
 }
 
 /* It outlasts the sampling, since another view may yet need DWARF. */
@@ -118,9 +127,9 @@ static void *feed__run(void *context)
 
 	while (!feed->stopping) {
 		if (status->ending) {
-			usleep(PATIENCE / MICROSECOND);
-			if (feed->need > feed->need_met)
+			if ((!feed->shown || feed->need > feed->need_met) && feed__is_taken(feed))
 				feed__offer(feed);
+			usleep(PATIENCE / MICROSECOND);
 			continue;
 		}
 		if (feed->zeroing && feed->shown)

@@ -2,19 +2,7 @@
 # On a real terminal.
 
 load helpers
-
-terminal() {
-	tmux -u -S socket -f /dev/null "$@"
-}
-
-# usage: open_terminal COLUMNS COMMAND
-# The server is ours, in the foreground, so that it ends with the test.
-open_terminal() {
-	start tmux -u -S socket -f /dev/null -D </dev/null >/dev/null
-	eventually test -S socket
-	terminal new-session -d -x "$1" -y 200 \
-		bash -c "trap : INT; $2; echo \"status \$?\"; read -r"
-}
+load screen
 
 # Writes the file `screen`, with wrapped lines joined, and `colours`, with escape sequences.
 shows() {
@@ -26,9 +14,9 @@ shows() {
 @test "a status line counts until Ctrl-C, and gives way to the report" {
 	programs steps
 	start ./steps alpha=60000
-	open_terminal 100 "$BPFPROF -p $PID"
+	open_terminal 100 200 "$BPFPROF -p $PID"
 	eventually shows '^bpfprof: [0-9]+ s, [1-9][0-9]* samples, [0-9]+ lost$'
-	terminal send-keys C-c
+	press C-c
 	eventually shows '^status '
 	assert_said '^status 0$' screen
 	assert_said '%  steps +steps +\[\.\] spin_alpha$' screen
@@ -37,9 +25,9 @@ shows() {
 
 @test "Ctrl-C reaches the command, and there is still a report" {
 	programs steps
-	open_terminal 100 "$BPFPROF -- ./steps alpha=100 tell=pid await=never"
+	open_terminal 100 200 "$BPFPROF -- ./steps alpha=100 tell=pid await=never"
 	eventually test -e pid
-	terminal send-keys C-c
+	press C-c
 	eventually shows '^status '
 	assert_said '\[\.\] spin_alpha$' screen
 	has_exited "$(<pid)"
@@ -48,7 +36,7 @@ shows() {
 @test "the report fits the terminal, and has colour" {
 	compile shares shares.c -Dheavy="heavy_$(printf 'long%.0s' {1..30})"
 	bpfprof record -- ./shares 100
-	open_terminal 60 "$BPFPROF report --stdio -g"
+	open_terminal 60 200 "$BPFPROF report --stdio -g"
 	eventually shows '^status 0'
 	assert_said '\[\.\] heavy_long[a-z]*\.\.$' screen
 	refute_said '^.{61}' screen
@@ -56,14 +44,14 @@ shows() {
 }
 
 @test "NO_COLOR turns colour off" {
-	open_terminal 80 "NO_COLOR=1 $BPFPROF report --stdio -i $TESTS/data/version-1.data"
+	open_terminal 80 200 "NO_COLOR=1 $BPFPROF report --stdio -i $TESTS/data/version-1.data"
 	eventually shows '^status 0'
 	assert_said '55.00%' colours
 	refute_said $'\e' colours
 }
 
 @test "a recording is not written to a terminal" {
-	open_terminal 100 "$BPFPROF record -o - -- true"
+	open_terminal 100 200 "$BPFPROF record -o - -- true"
 	eventually shows '^status '
 	assert_said '^status 2$' screen
 	assert_said 'terminal; name a file' screen

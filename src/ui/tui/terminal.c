@@ -249,6 +249,28 @@ static int key_of_code(int code)
 	return PRESS_NONE;
 }
 
+/*
+ * After an Esc: takes the rest of a control sequence that the terminal's description lacks, so that
+ * its bytes are not taken for keys. A terminal may well report the wheel in a way that it lacks.
+ */
+static int read_sequence(void)
+{
+	char sequence[32] = "";
+	size_t length = 0;
+	int byte = wgetch(stdscr);
+
+	if (byte != '[') {
+		if (byte != ERR)
+			ungetch(byte);
+		return PRESS_ESCAPE;
+	}
+	while (length + 1 < sizeof(sequence) && (byte = wgetch(stdscr)) >= ' ' && byte < '@')
+		sequence[length++] = byte;
+	if (!strncmp(sequence, "<64;", 4))
+		return PRESS_WHEEL_UP;
+	return strncmp(sequence, "<65;", 4) ? PRESS_NONE : PRESS_WHEEL_DOWN;
+}
+
 int terminal__read(struct terminal *terminal)
 {
 	struct pollfd keyboard = { fileno(terminal->keyboard) };
@@ -258,6 +280,8 @@ int terminal__read(struct terminal *terminal)
 	while ((kind = wget_wch(stdscr, &character)) != ERR) {
 		int key = kind == KEY_CODE_YES ? key_of_code(character) : (int)character;
 
+		if (key == PRESS_ESCAPE)
+			key = read_sequence();
 		if (key == CONTROL('C'))
 			return PRESS_QUIT;
 		if (key != PRESS_NONE)
