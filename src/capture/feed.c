@@ -1,6 +1,7 @@
 #include "capture/feed.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -64,10 +65,13 @@ static void feed__read_dwarf(struct feed *feed)
 
 static void feed__rebuild(struct feed *feed)
 {
-	OWNED(profile__free) struct profile *old = feed->profile;
+	struct profile *old = feed->profile;
 
 	feed->profile = profile__survivors(old);
 	capture__set_profile(feed->capture, feed->profile);
+	profile__free(old);
+	/* Or else one busy minute would set the size of the process for good. */
+	malloc_trim(0);
 }
 
 static void feed__offer(struct feed *feed)

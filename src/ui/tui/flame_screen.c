@@ -9,6 +9,7 @@
 #define FLAME(screen) SCREEN_AS(struct flame_screen, screen)
 /* Narrower boxes have no room for a name. */
 #define MIN_NAMED_WIDTH 4
+#define CALLERS_IN_SIGHT 2
 
 /*
  * The list's selection is a depth, so the common keys move up and down. The selected box is the
@@ -192,6 +193,8 @@ static void zoom_in(struct screen *screen)
 	if (box != flame->zoom)
 		vec__push(&flame->earlier_zooms, flame->zoom);
 	flame->zoom = box;
+	/* Its callees are what there is to see. */
+	screen->list.top = screen->list.selected - MIN(screen->list.selected, CALLERS_IN_SIGHT);
 }
 
 /* An earlier zoom that does not hold the selection is widened until it does. */
@@ -232,6 +235,7 @@ static void flame__find(struct flame_screen *flame, const struct box *from, bool
 		return;
 	}
 	flame__select(flame, (next ?: first) - flame->flames->boxes.at);
+	flame->screen.list.to_centre = true;
 	while (!flames__holds(flame->flames, flame->zoom, flame->tip))
 		flame->zoom = flame->flames->boxes.at[flame->zoom].parent;
 }
