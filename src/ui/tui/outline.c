@@ -3,7 +3,6 @@
 #include "ui/text/chain_text.h"
 
 #define LEVEL_INDENT 3
-#define GAP 2
 /* The width of "+ 12.34% ". */
 #define BRANCH_WIDTH 10
 /* Deep branches are indented no further than leaves this for a name. */
@@ -203,7 +202,7 @@ static void put_cell(const struct sheet *sheet, const struct grid_column *column
 		     const char *mark, const char *text, struct line *line)
 {
 	if (column > sheet->grid.columns.at)
-		line__pad_to(line, STYLE_PLAIN, line->used + GAP);
+		line__pad_to(line, STYLE_PLAIN, line->used + SHEET_GAP);
 
 	size_t end = line->used + column->width;
 	line__text(line, STYLE_DIM, mark);
@@ -217,7 +216,7 @@ static void put_cell(const struct sheet *sheet, const struct grid_column *column
 
 void outline__put_headers(const struct sheet *sheet, struct line *line)
 {
-	line__pad_to(line, STYLE_PLAIN, GAP);
+	line__pad_to(line, STYLE_PLAIN, SHEET_GAP);
 	vec__for_each(column, &sheet->grid.columns) {
 		if (sheet->view.hierarchy && !column->measure && column->level)
 			line__format(line, STYLE_BOLD, " / %s", column->header);

@@ -1,7 +1,8 @@
 #include "ui/tui/sheet.h"
 
-/* Columns are as wide as the first so many lines need. */
+/* Columns are as wide as the first so many lines need; or, if room is short, the heaviest few. */
 #define MEASURED_LINES 2000
+#define HEAVY_LINES 40
 /* A light row shows the branches that have this much of it. */
 #define LIGHT_ROW_PART 0.05
 
@@ -65,8 +66,7 @@ struct sheet *sheet__new(const struct profile *profile, const struct digest *dig
 		sheet->has_chains = profile->stacks.at[id].parent != STACK_NONE;
 
 	columns__choose(&sheet->columns, sheet->hist, columns);
-	sheet->grid = (struct grid){ .lines = MIN(sheet->hist->lines.len, MEASURED_LINES),
-				     .level = view->hierarchy ? sheet__level : NULL,
+	sheet->grid = (struct grid){ .level = view->hierarchy ? sheet__level : NULL,
 				     .fill = sheet__fill,
 				     .context = sheet };
 	vec__for_each(column, &sheet->columns)
@@ -90,10 +90,20 @@ void sheet__free(struct sheet *sheet)
 
 void sheet__lay_out(struct sheet *sheet, size_t width)
 {
-	if (sheet->grid.pen.width == width)
+	struct grid *grid = &sheet->grid;
+	size_t total = 0;
+
+	if (grid->pen.width == width)
 		return;
-	sheet->grid.pen.width = width;
-	grid__lay_out(&sheet->grid);
+	grid->pen.width = width;
+	grid->lines = MIN(sheet->hist->lines.len, MEASURED_LINES);
+	grid__lay_out(grid);
+	vec__for_each(column, &grid->columns)
+		total += SHEET_GAP + column->width;
+	if (total < width || sheet->view.hierarchy)
+		return;
+	grid->lines = MIN(grid->lines, HEAVY_LINES);
+	grid__lay_out(grid);
 }
 
 double sheet__share(const struct sheet *sheet, entry_id id)

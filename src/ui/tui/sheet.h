@@ -5,6 +5,9 @@
 #include "profile/digest.h"
 #include "ui/text/grid.h"
 
+/* Before each column. */
+#define SHEET_GAP 2
+
 typedef VEC(struct chain_node) chain_node_vec;
 
 struct merged_chains {
