@@ -6,7 +6,7 @@
 
 struct error *cmd_profile(struct settings *settings, int *status)
 {
-	struct session_result result;
+	CLEANUP(session_result__free) struct session_result result = { 0 };
 	bool browsing;
 
 	if (settings->output && !strcmp(settings->output, "-"))
