@@ -116,9 +116,11 @@ static struct error *annotate(const struct annotator *annotator, const struct le
 			      struct subject subject, struct object *object, struct extent extent,
 			      struct annotation **result)
 {
+	struct listing_options options = annotator->listing;
 	struct listing *listing;
 
-	TRY(listing__new(object, extent, &annotator->listing, &listing));
+	options.no_inlines = leaves->no_inlines;
+	TRY(listing__new(object, extent, &options, &listing));
 	*result = annotation__new(subject, listing);
 	annotation__count(*result, leaves);
 	return NULL;

@@ -9,6 +9,7 @@ void leaves__init(struct leaves *leaves, struct selection selection)
 
 	*leaves = (struct leaves){ profile, selection.event,
 				   alloc__zeroed(profile->frames.len, sizeof(*leaves->counts)) };
+	leaves->no_inlines = filter.scope.no_inlines;
 	filter.no_branches = true;
 	sieve__init(&sieve, &filter, profile);
 	vec__for_each(row, &profile->rows) {

@@ -21,6 +21,8 @@ struct leaves {
 	struct count whole;
 	/* The filter has left some samples out. */
 	bool filtered;
+	/* The view takes inlined code as part of the function that it is in. */
+	bool no_inlines;
 };
 
 void leaves__init(struct leaves *leaves, struct selection selection);

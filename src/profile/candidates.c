@@ -214,9 +214,11 @@ symbol_id candidates__host(const struct leaves *leaves, symbol_id symbol)
 		return symbol;
 	/* Callers count too, with nothing: it may have no samples of its own. */
 	vec__for_each(frame, &profile->frames) {
-		if (!frame->inline_level &&
-		    profile->symbols.at[frame->symbol].path == profile->symbols.at[symbol].path &&
-		    has_inlined(profile, frame, profile__symbol_name(profile, symbol)))
+		frame_id inner = frame->inline_level ? FRAME_UNKNOWN : frame->inner;
+
+		while (inner && profile->frames.at[inner].symbol != symbol)
+			inner = profile->frames.at[inner].inner;
+		if (inner)
 			count__add(&table__entry(&found, { .symbol = frame->symbol })->count,
 				   leaves->counts[frame - profile->frames.at]);
 	}

@@ -126,6 +126,22 @@ static origin_id listing__add_origin(struct listing *listing, file_table *files,
 	return table__intern(&listing->origins, origin);
 }
 
+static origin_id listing__trace(struct listing *listing, file_table *files,
+				const struct inline_query *query, bool no_inlines)
+{
+	origin_id caller = ORIGIN_UNKNOWN;
+	const char *function = "";
+
+	vec__for_each(call, &query->calls) {
+		caller = listing__add_origin(listing, files, call->site, function, caller);
+		if (no_inlines)
+			return caller;
+		function = call->name;
+		listing->has_inlines = true;
+	}
+	return listing__add_origin(listing, files, query->line, function, caller);
+}
+
 static struct error *listing__find_origins(struct listing *listing,
 					   const struct listing_options *options)
 {
@@ -141,18 +157,9 @@ static struct error *listing__find_origins(struct listing *listing,
 	if (!object__find_inlines(object, options->servers, true, &queries))
 		return error__new("it was overwritten while it was read");
 
-	vec__for_each(query, &queries) {
-		origin_id caller = ORIGIN_UNKNOWN;
-		const char *function = "";
-
-		vec__for_each(call, &query->calls) {
-			caller = listing__add_origin(listing, &files, call->site, function, caller);
-			function = call->name;
-			listing->has_inlines = true;
-		}
+	vec__for_each(query, &queries)
 		listing->instructions.at[query->tag].origin =
-			listing__add_origin(listing, &files, query->line, function, caller);
-	}
+			listing__trace(listing, &files, query, options->no_inlines);
 	vec__for_each(file, &files) {
 		vec__push(&listing->files, { listing__text(listing, file->path) });
 		source_file__read(&vec__last(&listing->files), options->sources, object->root,

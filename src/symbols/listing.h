@@ -32,6 +32,8 @@ struct instruction {
 struct listing_options {
 	enum syntax syntax;
 	struct source_places sources;
+	/* Inlined code has the line of its call in the function itself. */
+	bool no_inlines;
 	/* May be NULL. */
 	struct debuginfod *servers;
 };

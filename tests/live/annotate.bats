@@ -76,6 +76,11 @@ assert_same_words() {
 		unique == [[[\"stir\", $(line_of CALL)]]]"
 	assert_annotation "(.lines | map({key: (.line | tostring), value: .}) | from_entries) |
 		.[\"$(line_of CALL)\"].total_samples == .[\"$(line_of CALL)\"].samples + .[\"$(line_of STIR)\"].samples"
+
+	local total
+	total=$(jq ".lines[] | select(.line == $(line_of CALL)).total_samples" annotation.json)
+	annotate sums --no-inline
+	assert_annotation "all(.instructions[]; .inlined == null) and any(.lines[]; .line == $(line_of CALL) and .samples == $total)"
 }
 
 @test "text has the hottest lines first, then source, labels, names and arrows" {
