@@ -53,21 +53,6 @@ static struct error *set_strip(void *field, const char *value)
 	return NULL;
 }
 
-static struct error *set_colour(void *field, const char *value)
-{
-	static const char *const choices[] = {
-		[COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"
-	};
-
-	array__for_each(choice, choices) {
-		if (!strcmp(value ?: "always", *choice)) {
-			*(enum colour_choice *)field = choice - choices;
-			return NULL;
-		}
-	}
-	return error__usage("'%s' is not always, never or auto", value);
-}
-
 /* clang-format off */
 const struct option_spec annotate_options[] = {
 	{ 's', "symbol", "SYMBOL", IN_ANNOTATE, option__text, FIELD(annotate.symbol),
@@ -103,8 +88,6 @@ const struct option_spec annotate_options[] = {
 	  "the kernel's image" },
 	{ 0, "ignore-vmlinux", NULL, IN_CODE, option__flag, ANNOTATOR(kernel.ignore_vmlinux),
 	  "read the kernel from /proc/kcore" },
-	{ 0, "stdio-color", "[WHEN]", IN_ANNOTATE, set_colour, FIELD(annotate.colour),
-	  "colour text always, never or auto" },
 	{ 0, "stdio2", NULL, IN_ANNOTATE, option__flag, FIELD(stdio), NULL },
 	/* perf's words for what we do anyway. */
 	{ 'l', "print-line", NULL, IN_ANNOTATE, option__ignore, ALL_FIELDS, NULL },

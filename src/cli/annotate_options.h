@@ -3,17 +3,10 @@
 #include "formats/annotator.h"
 #include "ui/text/annotation_text.h"
 
-enum colour_choice {
-	COLOUR_AUTO,
-	COLOUR_ALWAYS,
-	COLOUR_NEVER,
-};
-
 struct annotate_options {
 	const char *symbol;
 	bool skip_missing;
 	/* It has no servers, and its finder comes when the settings are settled. */
 	struct annotator annotator;
 	struct annotation_layout layout;
-	enum colour_choice colour;
 };

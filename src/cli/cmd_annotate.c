@@ -49,13 +49,10 @@ static struct error *print(const struct settings *settings, const struct annotat
 		say("warning: %s", *warning);
 
 	TRY(output__open(&output, "-", 0, false));
-	struct pen pen = pen__for(output.stream);
-	if (settings->annotate.colour != COLOUR_AUTO)
-		pen.colour = settings->annotate.colour == COLOUR_ALWAYS;
 	if (settings->json)
 		annotation__print_json(output.stream, annotation);
 	else
-		annotation__print(pen, annotation, &layout);
+		annotation__print(show__pen(settings, output.stream), annotation, &layout);
 	return output__publish(&output);
 }
 

@@ -33,7 +33,7 @@ const struct option_spec io_options[] = {
 	  "folded: one line for each distinct stack" },
 	{ 0, "stdio", NULL, IN_ROWS | IN_ANNOTATE, option__flag, FIELD(stdio),
 	  "print text, also on a terminal" },
-	{ 0, "stdio-color", "[WHEN]", IN_REPORT, set_colour, FIELD(colour),
+	{ 0, "stdio-color", "[WHEN]", IN_REPORT | IN_ANNOTATE, set_colour, FIELD(colour),
 	  "colour the text: always, never or auto" },
 	{ 0, "tui", NULL, IN_TABLE | IN_ANNOTATE, option__flag, FIELD(tui),
 	  "open the browser" },

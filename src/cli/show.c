@@ -33,7 +33,7 @@ struct error *show__pick_events(const struct settings *settings, const struct pr
 			    profile__text(profile, profile->events.at[EVENT_FIRST].name));
 }
 
-static struct pen pen_as_chosen(const struct settings *settings, FILE *out)
+struct pen show__pen(const struct settings *settings, FILE *out)
 {
 	struct pen pen = pen__for(out);
 
@@ -68,8 +68,7 @@ struct error *show__report(const struct settings *settings, const struct profile
 			json__print_event(output.stream, hist, settings->table.columns,
 					  !after_another);
 		else
-			table__print(pen_as_chosen(settings, output.stream), hist,
-				     &settings->table);
+			table__print(show__pen(settings, output.stream), hist, &settings->table);
 		after_another = true;
 	}
 	if (settings->json)

@@ -7,6 +7,8 @@
 __must_check struct error *show__pick_events(const struct settings *settings,
 					     const struct profile *profile, event_id *first,
 					     event_id *end);
+/* With colour or without, as the settings say. */
+struct pen show__pen(const struct settings *settings, FILE *out);
 /* Prints the report on standard output. */
 __must_check struct error *show__report(const struct settings *settings,
 					const struct profile *profile);
