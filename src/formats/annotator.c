@@ -31,6 +31,7 @@ static void find_builds(build_table *builds, const struct leaves *leaves, symbol
 {
 	const struct profile *profile = leaves->profile;
 
+	vec__reserve(builds, 1);
 	vec__for_each(frame, &profile->frames) {
 		if (frame->symbol != symbol)
 			continue;

@@ -86,6 +86,12 @@ static int compare_candidates(const void *left, const void *right, void *context
 	return COMPARE(b->count.period, a->count.period) ?: COMPARE(a->symbol, b->symbol);
 }
 
+static void add(candidate_table *found, symbol_id symbol, struct count count)
+{
+	vec__reserve(found, 1);
+	count__add(&table__entry(found, { .symbol = symbol })->count, count);
+}
+
 /* Unless there are some already. They end up hottest first, and so without their index. */
 static void gather(candidate_table *found, const struct leaves *leaves, frame_test *test,
 		   const char *name)
@@ -98,8 +104,7 @@ static void gather(candidate_table *found, const struct leaves *leaves, frame_te
 		const struct frame *frame = &profile->frames.at[id];
 
 		if (leaves->counts[id].samples && test(profile, frame, name))
-			count__add(&table__entry(found, { .symbol = frame->symbol })->count,
-				   leaves->counts[id]);
+			add(found, frame->symbol, leaves->counts[id]);
 	}
 	vec__sort(found, compare_candidates, NULL);
 }
@@ -219,8 +224,7 @@ symbol_id candidates__host(const struct leaves *leaves, symbol_id symbol)
 		while (inner && profile->frames.at[inner].symbol != symbol)
 			inner = profile->frames.at[inner].inner;
 		if (inner)
-			count__add(&table__entry(&found, { .symbol = frame->symbol })->count,
-				   leaves->counts[frame - profile->frames.at]);
+			add(&found, frame->symbol, leaves->counts[frame - profile->frames.at]);
 	}
 	vec__sort(&found, compare_candidates, NULL);
 	return found.len ? found.at[0].symbol : SYMBOL_UNKNOWN;

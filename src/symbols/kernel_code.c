@@ -189,8 +189,10 @@ struct error *kernel_code__find(const struct kernel_function *wanted, struct ker
 		TRY(open_vmlinux(files.vmlinux, wanted->build_id, finder__root(finder), &object));
 	else if (is_core(wanted) && !files.ignore_vmlinux)
 		object = search_for_vmlinux(wanted, finder__root(finder));
+
+	struct error *error = object ? NULL : open_running(wanted, &object);
 	if (!object)
-		TRY(open_running(wanted, &object));
+		return error;
 	if (!locate(object, wanted, is_core(wanted) && *wanted->build_id, extent))
 		return error__new("%s has no function of that name and size; %s", object->path,
 				  is_core(wanted) ? NEEDS_VMLINUX

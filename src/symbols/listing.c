@@ -149,6 +149,7 @@ static struct error *listing__find_origins(struct listing *listing,
 	CLEANUP(inline_queries__free) inline_query_vec queries = { 0 };
 	CLEANUP(table__free) file_table files = { 0 };
 
+	vec__reserve(&files, 1);
 	listing__add_origin(listing, &files, (struct source_line){ 0 }, "", ORIGIN_UNKNOWN);
 	if (!object__has_dwarf(object))
 		return NULL;
