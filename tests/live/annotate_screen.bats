@@ -162,7 +162,7 @@ first_with() {
 	expect '^ sums in ' "^ Samples: $samples of"
 }
 
-@test "a source file that is newer is flagged, and a rebuilt binary refused" {
+@test "a source file that is newer or gone is flagged, and a rebuilt binary refused" {
 	cp "$TESTS/programs/annotated.c" .
 	gcc -O1 -g -I "$TESTS/programs" -o annotated annotated.c
 	bpfprof record -q -e cpu-clock -- ./annotated
@@ -171,7 +171,10 @@ first_with() {
 	expect '^>.*\[\.\] sums'
 	press a
 	expect '^ sums in ' '^ annotated.c is newer than the binary'
-	gcc -O2 -I "$TESTS/programs" -o annotated annotated.c
+	mv annotated.c moved.c
+	press q a
+	expect '^ annotated.c:[0-9]+' 'No source: cannot read'
+	gcc -O2 -I "$TESTS/programs" -o annotated moved.c
 	press q a
 	expect 'Overhead' 'cannot annotate sums'
 }

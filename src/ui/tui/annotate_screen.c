@@ -22,14 +22,14 @@ static struct scribe scribe_for(const struct screen *screen, struct line *line)
 	return (struct scribe){ put_piece, line, true, screen->list.selected };
 }
 
-/* The one line that tells most about the source. */
+/* Where the selected instruction comes from, or why that is not known. */
 static void put_source_state(const struct annotate_screen *self, struct line *line)
 {
 	OWNED(free) char *lack = annotation__lack(self->annotation);
 	u32 instruction = self->page.lines.at[self->screen.list.selected].instruction;
 	struct scribe scribe = scribe_for(&self->screen, line);
 
-	if (lack)
+	if (!self->annotation->listing->files.len)
 		line__text(line, STYLE_DIM, lack);
 	else if (instruction != LISTING_NOWHERE)
 		page__write_origin(&self->page, instruction, &scribe);
@@ -175,6 +175,10 @@ void annotate_screen__push(struct browser *browser, const struct annotate_setup 
 			   struct annotation *annotation, const char *inlined)
 {
 	struct annotate_screen *self = push(browser, setup, annotation);
+	OWNED(free) char *lack = annotation__lack(annotation);
+
+	if (lack && annotation->listing->files.len)
+		browser__say(browser, "%s", lack);
 
 	for (size_t rank = 0; inlined && rank < self->page.hot.len; rank++) {
 		if (listing__is_inside(annotation->listing,
