@@ -196,18 +196,3 @@ struct profile *profile__survivors(const struct profile *old)
 	move__totals(&move);
 	return move.new;
 }
-
-symbol_id profile__find_symbol(const struct profile *profile, const struct profile *other,
-			       symbol_id symbol)
-{
-	const struct symbol *wanted = &other->symbols.at[symbol];
-
-	vec__for_each(each, &profile->symbols) {
-		if (each->start == wanted->start &&
-		    !strcmp(profile__text(profile, each->name),
-			    profile__text(other, wanted->name)) &&
-		    !strcmp(profile__text(profile, each->path), profile__text(other, wanted->path)))
-			return each - profile->symbols.at;
-	}
-	return SYMBOL_UNKNOWN;
-}

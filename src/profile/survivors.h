@@ -12,7 +12,3 @@ void profile__decay(struct profile *profile, u32 kept, u32 of, u64 *seed);
 
 /* A new profile with the rows, and only what they refer to. Only events keep their ids. */
 struct profile *profile__survivors(const struct profile *old);
-
-/* The symbol of `profile` that is `symbol` of `other`; SYMBOL_UNKNOWN if it has none. */
-symbol_id profile__find_symbol(const struct profile *profile, const struct profile *other,
-			       symbol_id symbol);

@@ -174,3 +174,35 @@ assert_restored() {
 	assert_status 2 bpfprof report -i many.folded --tui --json
 	assert_said 'drop one'
 }
+
+# usage: mash SEED COUNT. Presses keys at random, but none that quits, and changes the size.
+mash() {
+	local keys=(Up Down Down Left Right NPage PPage Home End Enter Enter Escape Escape Tab BTab
+		a + + e E C '<' '>' g d t k / n N s H c F L i m '?' z f S 1 sym)
+	local round i batch
+	RANDOM=$1
+	for ((round = 0; round < $2 / 20; round++)); do
+		for ((i = 0; i < 20; i++)); do
+			batch[i]=${keys[RANDOM % ${#keys[@]}]}
+		done
+		terminal resize-window -x $((1 + RANDOM % 100)) -y $((1 + RANDOM % 30))
+		press "${batch[@]}"
+	done
+	terminal resize-window -x 80 -y 24
+}
+
+@test "no run of keys and sizes upsets it" {
+	compile annotated annotated.c -g
+	record -- ./annotated
+	open report
+	expect sums
+	mash "${SEED:-1}" 300
+	press C-c
+	expect '^ status 0$'
+
+	open 'top -e cpu-clock,page-faults -d 0.01 -- sh -c "while ./annotated; do :; done"'
+	expect sums
+	mash "${SEED:-2}" 300
+	press C-c
+	expect '^ status 0$'
+}

@@ -85,6 +85,14 @@ struct live *browser__live(struct browser *browser)
 	return browser->live.feed ? &browser->live : NULL;
 }
 
+void browser__uses(struct browser *browser, const struct view *view)
+{
+	struct live *live = &browser->live;
+
+	if (live->feed && dwarf_need__of(view) > live->need)
+		feed__set_need(live->feed, live->need = dwarf_need__of(view));
+}
+
 struct terminal *browser__terminal(const struct browser *browser)
 {
 	return browser->terminal;
@@ -281,9 +289,7 @@ bool browser__take_keys(struct browser *browser, bool may_move)
 		const struct action *action =
 			next && may_move ? browser__action(browser, key) : NULL;
 
-		browser->quitting |=
-			next &&
-			(key == 'Q' || (key == 'q' && browser->screens.len <= (size_t)may_move));
+		browser->quitting |= next && key == 'Q';
 		if (browser->quitting)
 			terminal__close(TAKE(browser->terminal));
 		else if (action && action->moves)

@@ -7,6 +7,7 @@
 struct feed;
 struct live;
 struct terminal;
+struct view;
 
 /* The profile must outlive it. The terminal is not touched before it starts. */
 struct browser *browser__new(const struct profile *profile);
@@ -32,6 +33,9 @@ void browser__quit(struct browser *browser);
 const struct profile *browser__profile(const struct browser *browser);
 /* NULL but in `top`. */
 struct live *browser__live(struct browser *browser);
+
+/* Has `top` read the DWARF that a view needs. A screen says so anew at each refresh. */
+void browser__uses(struct browser *browser, const struct view *view);
 
 /* A message for the bottom line, until the next key. */
 void browser__say(struct browser *browser, const char *format, ...) __printf(2, 3);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "ui/tui/flames.h"
-#include "ui/tui/live.h"
+
 #include "ui/tui/summary.h"
 
 #define FLAME(screen) SCREEN_AS(struct flame_screen, screen)
@@ -319,7 +319,7 @@ static void refresh(struct screen *screen, const struct profile *old_profile __u
 	vec__for_each(zoom, &flame->earlier_zooms)
 		*zoom = flames__find(flame->flames, old, *zoom);
 	flames__free(old);
-	live__need(browser__live(screen->browser), dwarf_need__of(&flame->flames->view));
+	browser__uses(screen->browser, &flame->flames->view);
 }
 
 static void free_screen(struct screen *screen)
@@ -347,5 +347,6 @@ void flame_screen__open(struct browser *browser, const struct outlook *outlook)
 
 	flame->outlook.view.filter.neighbours.symbol = NULL;
 	browser__work_beside(browser, "Merging stacks", flame__build, flame);
+	browser__uses(browser, &flame->flames->view);
 	browser__push(browser, &flame->screen);
 }

@@ -29,12 +29,6 @@ bool live__advance(struct live *live, struct profile **old)
 	return true;
 }
 
-void live__need(struct live *live, enum dwarf_need need)
-{
-	if (need > live->need)
-		feed__set_need(live->feed, live->need = need);
-}
-
 void live__put_state(const struct live *live, struct line *line)
 {
 	enum ending ending = live->news.ending;

@@ -21,8 +21,6 @@ void live__free(struct live *live);
 bool live__listen(struct live *live);
 /* Moves on to the waiting profile, unless it is frozen. The caller frees `*old`. */
 bool live__advance(struct live *live, struct profile **old);
-/* A screen says so at each refresh, and may in between. */
-void live__need(struct live *live, enum dwarf_need need);
 /* Says whether it is live, frozen or over. */
 void live__put_state(const struct live *live, struct line *line);
 

@@ -84,13 +84,11 @@ static u32 rows__find_selection(const struct rows *rows, const struct outline *o
 /* Chains are worth their DWARF only while some are in sight. */
 static void rows__tell_feed(const struct rows *rows)
 {
-	struct live *live = browser__live(rows->screen.browser);
 	struct view view = rows->sheet->view;
 
 	if (!rows->outline.has_chains)
 		view.chain_style = CHAINS_NONE;
-	if (live)
-		live__need(live, dwarf_need__of(&view));
+	browser__uses(rows->screen.browser, &view);
 }
 
 static void rows__adopt(struct rows *rows, struct remake *remake, size_t selected)

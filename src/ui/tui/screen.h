@@ -50,8 +50,7 @@ struct screen_type {
 	/*
 	 * In `top`: browser__profile is a new one, in which only events have kept their ids. `old`
 	 * is freed once every screen has been told. A function whose samples have all decayed is
-	 * not in the new one, and may be back in the next. See profile__find_symbol and
-	 * list__follow.
+	 * not in the new one, and may be back in the next. See list__follow.
 	 */
 	void (*refresh)(struct screen *screen, const struct profile *old);
 	/* Frees all of the screen's own struct. */

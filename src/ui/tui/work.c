@@ -9,6 +9,7 @@
 /* Work is shown after so long; then keys are looked for at this pace. */
 #define NOTICE (20 * MILLISECOND)
 #define TICK (10 * MILLISECOND)
+#define REACTION (200 * MILLISECOND)
 
 struct job {
 	const char *doing;
@@ -61,8 +62,9 @@ static void job__do(struct job *job, struct browser *browser)
 	while (!ends_within(thread, shown ? TICK : NOTICE)) {
 		u64 time = clock__now() - start;
 
-		/* Keys that were typed before the notice are meant for the outcome. */
-		bool moved = browser__take_keys(browser, job->beside && shown);
+		/* Keys that came too soon to be an answer to the notice are meant for the outcome.
+		 */
+		bool moved = browser__take_keys(browser, job->beside && shown && time > REACTION);
 		if (browser__terminal(browser) && (moved || !shown || time > shown + SECOND / 10))
 			job__show(job, browser, shown = time);
 	}
