@@ -2,6 +2,7 @@
 # The screen of an annotation, on a real terminal.
 
 load helpers
+load screen
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
@@ -11,43 +12,6 @@ setup_file() {
 	bpfprof annotate --json >sums.json
 	bpfprof annotate --json callee >callee.json
 	export DATA=$PWD
-}
-
-terminal() {
-	tmux -u -S socket -f /dev/null "$@"
-}
-
-# usage: open ARGUMENTS, on 80 by 24.
-open() {
-	start tmux -u -S socket -f /dev/null -D </dev/null >/dev/null
-	eventually test -S socket
-	terminal new-session -d -x 80 -y 24 bash -c "$BPFPROF $1; echo \"status \$?\"; read -r"
-}
-
-# Writes the file `screen`, with a > before the selected line and a space before the others.
-look() {
-	terminal capture-pane -p -e | sed -E 's/^/ /; s/^ (.*\x1b\[([0-9]+;)*7m)/>\1/; s/\x1b\[[0-9;]*m//g; s/ +$//' >screen
-}
-
-has() {
-	local pattern
-	look
-	for pattern; do
-		case $pattern in
-		!*) ! grep -qE -- "${pattern#!}" screen ;;
-		*) grep -qE -- "$pattern" screen ;;
-		esac || return
-	done
-}
-
-# usage: expect [!]REGEX...
-# Waits for a screen on which all hold.
-expect() {
-	eventually has "$@" || fail "$(cat screen)"
-}
-
-press() {
-	terminal send-keys "$@"
 }
 
 # Whether the middle one of the list's 19 rows is selected, and is that instruction.
@@ -95,6 +59,7 @@ first_with() {
 	expect '^ sums in '
 	press / ':  ret' Enter
 	expect_centred_on "$(first_with ret address)"
+	quit
 }
 
 @test "Enter follows jumps, calls and stubs, and Esc comes back" {
@@ -119,6 +84,7 @@ first_with() {
 	expect '^ sums in '
 	press Home Enter
 	expect 'Enter follows a jump or a call'
+	quit
 }
 
 @test "source, line numbers, addresses and numbers can be switched" {
@@ -144,6 +110,7 @@ first_with() {
 	expect "^>.* $offset:  "
 	press '?'
 	expect 'Shift-Tab' 'only the source'
+	quit
 }
 
 @test "from the rows it takes one key, and counts only the samples of the zoom" {
@@ -160,6 +127,7 @@ first_with() {
 	expect '^>.*%  annotated .*sums'
 	press t a
 	expect '^ sums in ' "^ Samples: $samples of"
+	quit
 }
 
 @test "a source file that is newer or gone is flagged, and a rebuilt binary refused" {
@@ -177,6 +145,7 @@ first_with() {
 	gcc -O2 -I "$TESTS/programs" -o annotated moved.c
 	press q a
 	expect 'Overhead' 'cannot annotate sums'
+	quit
 }
 
 @test "in top it stays where it is, while the counts change" {
@@ -188,6 +157,7 @@ first_with() {
 	press / '<callee>' Enter
 	expect '^>.*<callee>'
 	expect "!^$(grep '^ Samples: ' screen)$" '^ Samples: [1-9]' '^>.*<callee>'
+	quit
 }
 
 @test "a call into a library leads past its stub" {
@@ -200,4 +170,5 @@ first_with() {
 	expect '^ main in '
 	press / 'red@plt' Enter Enter
 	expect '^ red in .*libred.so' '^> *[0-9.]+% '
+	quit
 }
