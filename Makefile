@@ -9,6 +9,10 @@ BUILD ?= build
 CLANG ?= clang
 BPFTOOL ?= bpftool
 CFLAGS ?= -O2 -g
+# To build for another CPU, give these two and CC: see tests/kernel/arm64.mk.
+MACHINE := $(shell uname -m)
+SYSROOT :=
+INCLUDES := -Iinclude -Iinclude/arch/$(MACHINE:aarch64=arm64)
 
 # Debian keeps bpftool where an ordinary user's PATH does not look.
 export PATH := $(PATH):/usr/sbin:/sbin
@@ -24,25 +28,29 @@ endif
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef \
 	-Wvla -Wno-missing-field-initializers $(WERROR)
-LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -Isrc -isystem $(BUILD)/bpf
+LANGUAGE := -std=gnu17 -fsigned-char -D_GNU_SOURCE $(INCLUDES) -Isrc -isystem $(BUILD)/bpf
 # The kernel's logs are words that hold records of several types.
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread -fno-strict-aliasing -fstack-protector-strong \
 	$(SANITIZE) $(CFLAGS)
 LDLIBS := -lm -lbpf -ldw -lelf -lz -llzma -lzstd -ljansson -liberty -ltraceevent -lncursesw -ltinfo -lZydis
 BPF_CFLAGS = -target bpf -mcpu=v3 -std=gnu17 -O2 -g -fno-strict-aliasing -Wall $(WERROR) \
-	-ffreestanding -Iinclude -Ivmlinux -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)
+	-ffreestanding $(INCLUDES) -Ivmlinux -isystem $(SYSROOT)/usr/include/$(MACHINE)-linux-gnu
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libbpfprof.a
 SKELETON := $(BUILD)/bpf/profiler.skel.h
 
-BUILD_PACKAGES := gcc libc6-dev clang bpftool libbpf-dev libelf-dev libdw-dev zlib1g-dev \
+LIBRARY_PACKAGES := libc6-dev libbpf-dev libelf-dev libdw-dev zlib1g-dev \
 	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev libdebuginfod-dev libzstd-dev libpfm4-dev \
-	libtraceevent-dev libncurses-dev libzydis-dev
-TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ gcc-multilib lld mold rustc xz-utils \
+	libtraceevent-dev libncurses-dev libzydis-dev libcapstone-dev
+BUILD_PACKAGES := gcc clang bpftool $(LIBRARY_PACKAGES)
+TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
 	linux-perf binutils
+ifeq ($(MACHINE),x86_64)
+TEST_PACKAGES += gcc-multilib binutils-aarch64-linux-gnu qemu-system-arm
+endif
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 BENCH_PACKAGES := bpftrace hyperfine time python3 sqlite3 perl
 
@@ -88,6 +96,7 @@ run: $(BUILD)/bpfprof
 	$< --percent-limit 0.5 -- g++ -O2 -S -o /dev/null bench/inputs/templates.cc
 
 include tests/tests.mk
+include tests/kernel/arm64.mk
 
 C_FILES = $(shell find bench bpf include src tests vmlinux -name '*.[ch]' -o -name '*.cc')
 SHELL_FILES = .ci/run $(shell find bench tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')

@@ -10,7 +10,7 @@ static __always_inline int overflow(struct bpf_perf_event_data *context, enum hi
 	struct hit hit;
 
 	if (hit__start(&hit, context, kind)) {
-		hit.ip = context->regs.rip;
+		hit.ip = ((const struct arch_saved_registers *)&context->regs)->ip;
 		hit.period = context->sample_period;
 		sample__take(&hit);
 	}

@@ -45,5 +45,8 @@ static __always_inline bool place__enter(struct place *place)
 
 static __always_inline void place__leave(struct place place)
 {
-	__sync_fetch_and_add(&place.seat->gate, 1);
+	__u64 gate = __sync_fetch_and_add(&place.seat->gate, 1);
+
+	/* Only an addition whose result is used is ordered after the writes to the shard. */
+	barrier_var(gate);
 }

@@ -51,15 +51,14 @@ static __always_inline void send_pages(struct abi_page_job *job, __u64 first, __
 	bpf_loop(count, send_page, &job, 0);
 }
 
-/* glibc and musl keep a thread's own data just above its stack. It starts with its own address. */
+/* glibc and musl keep a thread's own data just above its stack. */
 static __always_inline __u64 thread_data(struct task_struct *task)
 {
-	__u64 address = task->thread.fsbase, first;
+	__u64 address = task->thread.ARCH_THREAD_POINTER, first;
 
-	return !bpf_probe_read_user(&first, sizeof(first), (const void *)address) &&
-			       first == address
-		       ? address
-		       : 0;
+	if (bpf_probe_read_user(&first, sizeof(first), (const void *)address))
+		return 0;
+	return !ARCH_THREAD_POINTS_AT_ITSELF || first == address ? address : 0;
 }
 
 /* Sends the stack from `sp` to its top. */

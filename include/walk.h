@@ -59,6 +59,8 @@ struct walk_state {
 	__u8 word_size;
 	__u8 arrival;
 	__u64 word_mask;
+	/* The rest of a return address is a signature. */
+	__u64 address_mask;
 };
 
 struct walk {
@@ -75,6 +77,12 @@ struct walker {
 
 #define walk__seldom(condition) __builtin_expect(!!(condition), 0)
 
+/* Where the task is. A system call that never returns may be the last instruction of a function. */
+WALK_INLINE __u64 arch__place(const struct arch_saved_registers *saved)
+{
+	return saved->ip - arch__is_after_syscall(saved);
+}
+
 WALK_INLINE void walk__start(struct walk *walk, const struct arch_saved_registers *saved,
 			     __u64 first_sp)
 {
@@ -87,6 +95,7 @@ WALK_INLINE void walk__start(struct walk *walk, const struct arch_saved_register
 	at->lost = 0;
 	at->word_size = arch__word_size(saved);
 	at->word_mask = ~0ULL >> (64 - 8 * at->word_size);
+	at->address_mask = arch__address_mask(first_sp ?: ~0ULL);
 	at->arrival = WALK_INTERRUPTED;
 	walk->window.start = walk->window.end = 0;
 }
@@ -126,24 +135,45 @@ WALK_INLINE void walk__restore(__u64 *value, __u64 is_saved, __u64 saved)
 	*value ^= (*value ^ saved) & mask;
 }
 
-/* Leaves a frame whose base is known, but for finding its return address. */
-WALK_INLINE enum walk_end walker__pop(struct walker walker, struct walk_rule rule, __u64 base)
+/* Of the return address, which the rule says is so many words away. */
+WALK_INLINE __u64 walk__return_slot(const struct walk_state *at, struct walk_rule rule, __u64 base,
+				    __s64 words)
+{
+	return base - (ARCH_HAS_LINK && rule.near_register ? rule.offset : 0) +
+	       words * at->word_size;
+}
+
+/* Where the rule's slots end. */
+WALK_INLINE __u64 walk__top(const struct walk_state *at, struct walk_rule rule, __u64 base,
+			    __s64 words)
+{
+	if (walk__seldom(rule.slots_from_fp))
+		return at->registers[ARCH_FP] + at->word_size;
+	return ARCH_HAS_LINK ? walk__return_slot(at, rule, base, words + 1) : base;
+}
+
+/* Moves to the caller, whose address is known. */
+WALK_INLINE void walk__arrive(struct walk_state *at, struct walk_rule rule, __u64 base)
+{
+	at->lost = (at->lost & ~(rule.saved | (ARCH_HAS_LINK ? RULE_SP : 0))) | rule.lost;
+	at->registers[ARCH_SP] = base;
+	at->arrival = WALK_RETURNED;
+	if (ARCH_HAS_LINK)
+		at->pc &= at->address_mask;
+}
+
+WALK_INLINE bool walker__recover(struct walker walker, struct walk_rule rule, __u64 top)
 {
 	struct walk *walk = walker.walk;
 	struct walk_state *at = &walk->at;
-	__u64 top =
-		walk__seldom(rule.slots_from_fp) ? at->registers[ARCH_FP] + at->word_size : base;
 
 	if (walk__seldom(!walker__cover(walker, top - RULE_SLOTS * sizeof(__u64), top)))
-		return WALK_UNREADABLE;
+		return false;
 	walk__restore(&at->registers[ARCH_FP], rule.saved / RULE_FP,
 		      walk__word(walk, top, ~(__s64)rule.fp_slot));
 	walk__restore(&at->registers[ARCH_BX], rule.saved / RULE_BX,
 		      walk__word(walk, top, ~(__s64)rule.bx_slot));
-	at->lost = (at->lost & ~rule.saved) | rule.lost;
-	at->registers[ARCH_SP] = base;
-	at->arrival = WALK_RETURNED;
-	return WALK_GOES_ON;
+	return true;
 }
 
 /* The kernel saved every register on the stack, around the stack pointer at `saved_sp`. */
@@ -151,13 +181,13 @@ WALK_INLINE enum walk_end walker__leave_signal(struct walker walker, __u64 saved
 {
 	struct walk_state *at = &walker.walk->at;
 	__u64 first = saved_sp + arch__first_signal_slot(at->word_size) * at->word_size;
-	__u64 slots = arch__signal_slots(at->word_size);
 
 	if (!walker__cover(walker, first, first + (ARCH_REGISTERS + 1) * at->word_size))
 		return WALK_UNREADABLE;
 #pragma GCC unroll 1
-	for (int number = 0; number < ARCH_REGISTERS; number++, slots >>= 4)
-		at->registers[number] = walk__word(walker.walk, first, slots & 15);
+	for (int number = 0; number < ARCH_REGISTERS; number++)
+		at->registers[number] =
+			walk__word(walker.walk, first, arch__signal_slot(number, at->word_size));
 	at->pc = walk__word(walker.walk, saved_sp, arch__signal_pc_slot(at->word_size));
 	at->lost = 0;
 	at->arrival = WALK_INTERRUPTED;
@@ -177,10 +207,45 @@ WALK_INLINE enum walk_end walker__return(struct walker walker, struct walk_rule 
 
 	if (walk__seldom(at->lost & rule.needs || base == at->registers[ARCH_SP]))
 		return WALK_HARD_RULE;
-	if (walker__pop(walker, rule, base) != WALK_GOES_ON ||
-	    !walker__load(walker, base + words * at->word_size, &at->pc))
+	if (!walker__recover(walker, rule, walk__top(at, rule, base, words)) ||
+	    !walker__load(walker, walk__return_slot(at, rule, base, words), &at->pc))
 		return WALK_UNREADABLE;
+	walk__arrive(at, rule, base);
 	return WALK_GOES_ON;
+}
+
+/* Leaves a frame whose return address is in a register. It may have touched no stack at all. */
+WALK_INLINE enum walk_end walker__return_by_register(struct walker walker, struct walk_rule rule)
+{
+	struct walk_state *at = &walker.walk->at;
+	__u64 base = walk__base(at, rule);
+	__u8 number = (__u8)rule.operand % ARCH_REGISTERS;
+
+	if (at->arrival != WALK_INTERRUPTED && !arch__may_keep_return(number))
+		return WALK_HARD_RULE;
+	at->pc = at->registers[number];
+	if (rule.saved && !walker__recover(walker, rule, walk__top(at, rule, base, -1)))
+		return WALK_UNREADABLE;
+	walk__arrive(at, rule, base);
+	return WALK_GOES_ON;
+}
+
+WALK_INLINE bool walk__has_lost_sp(const struct walk_state *at)
+{
+	return ARCH_HAS_LINK && at->lost & RULE_SP;
+}
+
+/* If the rule has a frame record, guesses that the frame pointer points at it. */
+WALK_INLINE bool walk__find_sp(struct walk_state *at, struct walk_rule rule)
+{
+	__u64 fp = at->registers[ARCH_FP];
+
+	if (rule.kind != RULE_PLAIN || !(rule.saved & RULE_FP) || rule.fp_slot != 1 ||
+	    fp < at->registers[ARCH_SP] || fp & (at->word_size - 1))
+		return false;
+	at->registers[ARCH_SP] +=
+		fp - walk__return_slot(at, rule, walk__base(at, rule), rule.operand - 1);
+	return true;
 }
 
 /* Where there is no table: the rule to try, if the registers allow of one. */
@@ -190,7 +255,7 @@ WALK_INLINE struct walk_rule walk__guess(const struct walk_state *at, bool may_d
 	__u64 to_entry = (at->first_sp & -(__u64)ARCH_STACK_ALIGNMENT) - sp;
 
 	/* Only the first function of a process, such as musl's, fits in so little room. */
-	if (to_entry - 1 < ARCH_FIRST_FRAME_SIZE)
+	if (to_entry && to_entry <= ARCH_FIRST_FRAME_SIZE)
 		return (struct walk_rule){ .kind = RULE_PLAIN,
 					   .base = ARCH_SP,
 					   .offset = to_entry,
@@ -217,6 +282,10 @@ WALK_INLINE enum walk_end walker__leave(struct walker walker, struct walk_rule r
 	if (by_guess)
 		rule = walk__guess(at, rule.kind == RULE_SWITCHED_STACK);
 
+	bool finds_sp = walk__has_lost_sp(at) && rule.base == ARCH_SP;
+	if (finds_sp && !walk__find_sp(at, rule))
+		return WALK_NO_FRAME_POINTER;
+
 	__u64 base = walk__base(at, rule),
 	      operand = at->registers[(__u8)rule.operand % ARCH_REGISTERS];
 	__s64 words = rule.operand;
@@ -231,12 +300,12 @@ WALK_INLINE enum walk_end walker__leave(struct walker walker, struct walk_rule r
 	case RULE_SIGNAL:
 		return walker__leave_signal(walker, base);
 	case RULE_RETURN_IN_REGISTER:
-		at->pc = operand;
-		return at->arrival == WALK_INTERRUPTED ? walker__pop(walker, rule, base)
-						       : WALK_HARD_RULE;
+		return walker__return_by_register(walker, rule);
 	case RULE_CLONE:
 		if (!at->registers[ARCH_RESULT])
 			return WALK_COMPLETE;
+		if (ARCH_HAS_LINK)
+			return walker__return_by_register(walker, rule);
 		break;
 	case RULE_INDIRECT:
 	case RULE_INDEXED:
@@ -252,11 +321,25 @@ WALK_INLINE enum walk_end walker__leave(struct walker walker, struct walk_rule r
 	}
 
 	enum walk_end end = walker__return(walker, rule, base, words);
-	if (!by_guess)
+	if (!by_guess && !finds_sp)
 		return end;
-	if (rule.base == ARCH_FP)
+	if (rule.base == ARCH_FP || finds_sp)
 		at->arrival = WALK_RETURNED_BY_GUESS;
+	if (ARCH_HAS_LINK && by_guess)
+		at->lost |= RULE_SP;
 	return end == WALK_GOES_ON ? end : WALK_NO_FRAME_POINTER;
+}
+
+/* Why a walk stops at an address for which there is no rule. */
+WALK_INLINE enum walk_end walk__dead_end(const struct walk_state *at, struct walk_rule rule)
+{
+	if (rule.kind == RULE_NOT_LOADED)
+		return WALK_MISSED;
+	if (at->arrival == WALK_RETURNED_BY_GUESS)
+		return WALK_NO_FRAME_POINTER;
+	/* musl's entry point clears the link register, and jumps to the first function. */
+	return ARCH_HAS_LINK && !at->pc && at->registers[ARCH_SP] == at->first_sp ? WALK_COMPLETE
+										  : WALK_NO_CODE;
 }
 
 /* Calls walker__leave, out of line. */
@@ -274,14 +357,12 @@ WALK_INLINE enum walk_end walker__step(struct walker walker, walk_leave_fn *leav
 	__u64 *frame = &addresses[frames % WALK_MAX_FRAMES];
 
 	if (walk__seldom(rule.kind >= RULE_NOT_CODE))
-		return rule.kind == RULE_NOT_LOADED ? WALK_MISSED
-		       : guessed		    ? WALK_NO_FRAME_POINTER
-						    : WALK_NO_CODE;
+		return walk__dead_end(at, rule);
 	if (walk__seldom(frames >= WALK_MAX_FRAMES))
 		return WALK_TOO_DEEP;
 	*frame = walk__address(walker.walk) | guessed;
 	at->frames = frames + 1;
-	if (!walk__seldom(rule.kind != RULE_PLAIN))
+	if (!walk__seldom(rule.kind != RULE_PLAIN || walk__has_lost_sp(at)))
 		return walker__return(walker, rule, walk__base(at, rule), rule.operand);
 
 	/* These made no call: the return is to their first instruction. */

@@ -1,11 +1,14 @@
 /*
  * A rule says how to leave the frame of one address. A frame's base is the stack pointer of its
  * caller. Besides that, only the two registers that other frames hang on are recovered: the frame
- * pointer, and rbx, which the dynamic loader's resolver uses.
+ * pointer, and one more: on x86 that is rbx, which the dynamic loader's resolver uses.
+ *
+ * Where a call leaves its return address in a link register, a function may save that anywhere in
+ * its frame, or not at all. Else it is at the top.
  */
 #pragma once
 
-#include "arch/x86_64.h"
+#include "arch.h"
 
 #define WALK_INLINE static inline __attribute__((always_inline))
 
@@ -20,9 +23,10 @@ enum rule_kind {
 	RULE_INDIRECT,
 	/* Likewise, but stored as many words further on as register `operand` says, and plus 8. */
 	RULE_INDEXED,
-	/* Like RULE_PLAIN, but the return address is in register `operand`, as in vfork. */
+	/* Like RULE_PLAIN, but the return address is in register `operand`, as in vfork or a leaf.
+	 */
 	RULE_RETURN_IN_REGISTER,
-	/* Just after the clone system call: RULE_PLAIN in the parent, RULE_ENTRY in the child. */
+	/* Just after the clone system call: a leaf in the parent, RULE_ENTRY in the child. */
 	RULE_CLONE,
 	/* A signal trampoline. The interrupted stack pointer is stored at `base` plus `offset`. */
 	RULE_SIGNAL,
@@ -39,32 +43,36 @@ enum rule_kind {
 	RULE_NOT_LOADED,
 };
 
-/* Sets of registers. The stack pointer, and those that a call may change, are in none. */
+/* Sets of registers. Those that a call may change are in none. */
 enum rule_registers {
 	RULE_FP = 1,
 	RULE_BX = 2,
 	/* All the others that a function must preserve. These are never recovered. */
 	RULE_OTHERS = 4,
+	/* In no rule. It is lost to a guess, if a frame pointer may point anywhere in its frame. */
+	RULE_SP = 8,
 };
 
-/* Registers are recovered from so many words below the base. */
+/* Registers are recovered from so many words, from the return address down. */
 #define RULE_SLOTS 16
 
 struct walk_rule {
 	union {
 		struct {
 			__u64 kind : 4;
-			__u64 base : 4;
+			__u64 base : ARCH_REGISTER_BITS;
 			/* Which set `base` is in, which are in their slots, and which cannot be
 			 * had. */
 			__u64 needs : 3;
 			__u64 saved : 2;
 			__u64 lost : 3;
-			/* Slot zero is the word below the base, or else the one at the frame
+			/* Slot zero is that of the return address, or else the word at the frame
 			 * pointer. */
 			__u64 fp_slot : 4;
 			__u64 bx_slot : 4;
-			__u64 slots_from_fp : 8;
+			__u64 slots_from_fp : 11 - ARCH_REGISTER_BITS;
+			/* The frame is large, and `operand` counts from register `base` itself. */
+			__u64 near_register : 1;
 			__s64 operand : 8;
 			__s64 offset : 24;
 		};
@@ -79,6 +87,9 @@ struct walk_rule {
 			     .base = ARCH_SP,                 \
 			     .offset = (bytes) + (word_size), \
 			     .operand = -1 })
+/* That of one that has pushed nothing, and has its return address in the link register. */
+#define RULE_IN_LINK(which) \
+	((struct walk_rule){ .kind = (which), .base = ARCH_SP, .operand = ARCH_LINK })
 #define RULE_OF_KIND(which) ((struct walk_rule){ .kind = (which) })
 
 _Static_assert(sizeof(struct walk_rule) == sizeof(__u64), "a rule fits in a register");

@@ -38,8 +38,12 @@ struct mm_struct {
 	unsigned long arg_end;
 };
 
+/* Each CPU has one of these members. */
 struct thread_struct {
 	unsigned long fsbase;
+	struct {
+		unsigned long tp_value;
+	} uw;
 };
 
 struct task_struct {

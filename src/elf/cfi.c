@@ -84,7 +84,8 @@ static bool read_augmentation(const char *letters, struct cursor data, struct cf
 			cursor__take(&data, sizeof(u8));
 		else if (*letters == 'P')
 			read_number(&data, cursor__u8(&data), entry->word_size);
-		else
+		/* These two are arm64's: which key signs, and that the stack is tagged. */
+		else if (*letters != 'B' && *letters != 'G')
 			return false;
 	}
 	return !data.overrun;

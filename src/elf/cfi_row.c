@@ -3,8 +3,6 @@
 
 #include <dwarf.h>
 
-#include "elf/x86.h"
-
 #define PLT_ENTRY_SIZE 16
 
 static bool accept(struct cursor *in, u8 operation)
@@ -33,16 +31,16 @@ struct cfi_place cfi_place__from_expression(struct cursor in, u8 word_size)
 	s64 offset;
 
 	if (accept_register(&in, &column, &offset) && is_over(&in) &&
-	    x86__register(column, word_size) == ARCH_FP)
+	    arch__register(column, word_size) == ARCH_FP)
 		return (struct cfi_place){ CFI_FROM_FP, offset };
 	return (struct cfi_place){ CFI_ELSEWHERE };
 }
 
 /* Returns the register's slot, and notes in the rule whether it is there, or lost. */
 static u8 slot_of(struct walk_rule *rule, enum rule_registers which, struct cfi_place place,
-		  u8 word_size)
+		  u64 top, u8 word_size)
 {
-	u64 slot = -(u64)(place.value / word_size) - !rule->slots_from_fp;
+	u64 slot = (rule->slots_from_fp ? 0 : top - 1) - place.value / word_size;
 
 	if (place.how == (rule->slots_from_fp ? CFI_FROM_FP : CFI_FROM_BASE) &&
 	    place.value % word_size == 0 && slot < RULE_SLOTS) {
@@ -54,16 +52,17 @@ static u8 slot_of(struct walk_rule *rule, enum rule_registers which, struct cfi_
 	return 0;
 }
 
-static void set_slots(struct walk_rule *rule, const struct cfi_row *row, u8 word_size)
+/* The slots end `top` words from the base. */
+static void set_slots(struct walk_rule *rule, const struct cfi_row *row, u64 top, u8 word_size)
 {
-	struct cfi_place fp = row->places[x86__column(ARCH_FP, word_size)];
-	struct cfi_place bx = row->places[x86__column(ARCH_BX, word_size)];
+	struct cfi_place fp = row->places[arch__column(ARCH_FP, word_size)];
+	struct cfi_place bx = row->places[arch__column(ARCH_BX, word_size)];
 
 	rule->slots_from_fp = fp.how == CFI_FROM_FP;
-	rule->fp_slot = slot_of(rule, RULE_FP, fp, word_size);
-	rule->bx_slot = slot_of(rule, RULE_BX, bx, word_size);
+	rule->fp_slot = slot_of(rule, RULE_FP, fp, top, word_size);
+	rule->bx_slot = slot_of(rule, RULE_BX, bx, top, word_size);
 	for (u32 others = arch__untracked_registers(word_size); others; others &= others - 1) {
-		if (row->places[x86__column(__builtin_ctz(others), word_size)].how != CFI_SAME)
+		if (row->places[arch__column(__builtin_ctz(others), word_size)].how != CFI_SAME)
 			rule->lost |= RULE_OTHERS;
 	}
 }
@@ -81,7 +80,7 @@ static enum rule_registers set_of(int number, u8 word_size)
 
 static bool set_base(struct walk_rule *rule, u64 column, s64 offset, u8 word_size)
 {
-	int number = x86__register(column, word_size);
+	int number = arch__register(column, word_size);
 
 	if (number < 0)
 		return false;
@@ -110,7 +109,7 @@ static bool read_base_tail(struct walk_rule *rule, struct cursor in, u8 word_siz
 	/* OpenSSL keeps the old stack pointer above an array whose length is in a register. */
 	if (accept(&in, DW_OP_lit8)) {
 		rule->kind = RULE_INDEXED;
-		rule->operand = x86__register(column, word_size);
+		rule->operand = arch__register(column, word_size);
 		return rule->operand >= 0 && accept(&in, DW_OP_mul) && accept(&in, DW_OP_plus) &&
 		       accept(&in, DW_OP_deref) && accept(&in, DW_OP_plus_uconst) &&
 		       accept(&in, sizeof(u64)) && is_over(&in);
@@ -150,6 +149,8 @@ static struct walk_rule rule_of(const struct cfi_row *row, const struct cfi_entr
 	struct cfi_place home = row->places[entry->return_column];
 	if (home.how == CFI_UNDEFINED)
 		return RULE_OF_KIND(RULE_ENTRY);
+	if (home.how == CFI_SAME)
+		home = (struct cfi_place){ CFI_IN_REGISTER, entry->return_column };
 	if (!read_base(&rule, row, word_size, push))
 		return too_hard;
 	if (entry->signal_frame && rule.kind == RULE_INDIRECT && !rule.operand)
@@ -157,7 +158,7 @@ static struct walk_rule rule_of(const struct cfi_row *row, const struct cfi_entr
 					   .base = rule.base,
 					   .offset = rule.offset };
 
-	struct cfi_place sp = row->places[x86__column(ARCH_SP, word_size)];
+	struct cfi_place sp = row->places[arch__column(ARCH_SP, word_size)];
 	if (entry->signal_frame && rule.kind == RULE_PLAIN && sp.how == CFI_FROM_BASE)
 		return (struct walk_rule){ .kind = RULE_SIGNAL,
 					   .base = rule.base,
@@ -165,15 +166,21 @@ static struct walk_rule rule_of(const struct cfi_row *row, const struct cfi_entr
 	/* As in longjmp. */
 	if (sp.how == CFI_IN_REGISTER || sp.how == CFI_FROM_BASE)
 		return too_hard;
-	set_slots(&rule, row, word_size);
+	set_slots(&rule, row,
+		  ARCH_HAS_LINK && home.how == CFI_FROM_BASE ? home.value / word_size + 1 : 0,
+		  word_size);
 
 	if (home.how == CFI_IN_REGISTER && rule.kind == RULE_PLAIN) {
 		rule.kind = RULE_RETURN_IN_REGISTER;
-		rule.operand = x86__register(home.value, word_size);
+		rule.operand = arch__register(home.value, word_size);
 		return rule.operand >= 0 ? rule : too_hard;
 	}
 	if (home.how != CFI_FROM_BASE)
 		return too_hard;
+	if (ARCH_HAS_LINK && rule.kind == RULE_PLAIN && home.value / word_size < INT8_MIN) {
+		rule.near_register = true;
+		home.value += (u64)rule.offset;
+	}
 	if (rule.kind == RULE_PLAIN)
 		rule.operand = home.value / word_size;
 	return (rule.kind == RULE_PLAIN ? rule.operand : -1) * word_size == home.value ? rule

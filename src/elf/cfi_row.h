@@ -4,8 +4,7 @@
 #include "elf/cfi.h"
 #include "elf/rule_painter.h"
 
-/* The general registers and the return address. */
-#define CFI_COLUMNS 17
+#define CFI_COLUMNS ARCH_COLUMNS
 
 /* Where the caller's value of a register is. */
 struct cfi_place {

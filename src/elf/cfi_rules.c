@@ -112,6 +112,8 @@ static bool machine__extended(struct machine *machine, u8 operation)
 
 	switch (operation) {
 	case DW_CFA_nop:
+	/* The walker strips every return address, whether it is signed or not. */
+	case DW_CFA_AARCH64_negate_ra_state:
 		return true;
 	case DW_CFA_advance_loc1:
 	case DW_CFA_advance_loc2:

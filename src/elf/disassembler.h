@@ -5,6 +5,8 @@
 #include "base/error.h"
 
 #define INSTRUCTION_MAX_SIZE 16
+/* A shorter one is padded, if operands follow. */
+#define MNEMONIC_WIDTH 6
 
 enum syntax {
 	SYNTAX_ATT,
@@ -37,14 +39,27 @@ struct decoded {
 	char text[192];
 };
 
-struct disassembler;
+/* The start of each CPU's own. */
+struct disassembler {
+	void (*step)(const struct disassembler *self, struct cursor *code, u64 address,
+		     struct decoded *decoded);
+	void (*destroy)(struct disassembler *self);
+};
 
 /* `machine` is that of an ELF header. */
 __must_check struct error *disassembler__new(u16 machine, enum syntax syntax,
 					     struct disassembler **result);
-void disassembler__free(struct disassembler *disassembler);
+
+static inline void disassembler__free(struct disassembler *disassembler)
+{
+	if (disassembler)
+		disassembler->destroy(disassembler);
+}
 DEFINE_OWNED(struct disassembler, disassembler__free)
 
 /* Steps over the instruction at `address`, which starts `code`. What is none reads "(bad)". */
-void disassembler__step(const struct disassembler *disassembler, struct cursor *code, u64 address,
-			struct decoded *decoded);
+static inline void disassembler__step(const struct disassembler *disassembler, struct cursor *code,
+				      u64 address, struct decoded *decoded)
+{
+	disassembler->step(disassembler, code, address, decoded);
+}

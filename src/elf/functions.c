@@ -11,6 +11,12 @@ static u8 symbol_rank(const GElf_Sym *symbol, bool outdated)
 	       (binding == STB_GLOBAL) << 1 | !outdated;
 }
 
+/* On Arm and RISC-V, $x, $d and the like only say where code and data begin. */
+static bool is_mapping_symbol(const char *name, u8 type)
+{
+	return type == STT_NOTYPE && name[0] == '$' && name[1] && strchr("adtx", name[1]);
+}
+
 static void add_symbol(function_vec *functions, const struct image *image, const GElf_Sym *symbol,
 		       const char *name, u16 version)
 {
@@ -28,6 +34,7 @@ static void add_symbol(function_vec *functions, const struct image *image, const
 	/* mold names its PLT stubs NAME$plt and NAME$pltgot; ours are spelled alike for all
 	 * linkers. */
 	if (symbol->st_shndx == SHN_UNDEF || !*name || strstr(name, "$plt") ||
+	    is_mapping_symbol(name, type) ||
 	    (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE))
 		return;
 	if (type == STT_NOTYPE || !symbol->st_size) {

@@ -1,7 +1,5 @@
 #include "elf/go.h"
 
-#include "arch/x86_64.h"
-
 #define MAGIC_1_18 0xfffffff0
 #define MAGIC_1_20 0xfffffff1
 /* An entry of the function index is the offsets of a function's code and of its description. */
@@ -38,7 +36,8 @@ void go_table__open(struct go_table *go, const struct image *image)
 
 	struct cursor in = table;
 	u32 magic = cursor__u32(&in);
-	u8 word_size = cursor__u32(&in) >> 24;
+	u32 sizes = cursor__u32(&in);
+	u8 quantum = sizes >> 16, word_size = sizes >> 24;
 	/* Functions, files, the start of the code; then where names, units, files, deltas and the
 	 * index are. */
 	u64 fields[8];
@@ -53,6 +52,7 @@ void go_table__open(struct go_table *go, const struct image *image)
 				 .deltas = from(table, fields[6]),
 				 .functions = from(table, fields[7]),
 				 .word_size = word_size,
+				 .quantum = quantum,
 				 .has_start_line = magic == MAGIC_1_20 };
 	/* The start may be left to a relocation. Then it is only sure if all of the code is Go's.
 	 */
@@ -105,6 +105,21 @@ void go_table__add_functions(const struct go_table *go, function_vec *functions)
 	}
 }
 
+/* With a link register, a frame has the return address at its bottom. */
+static struct walk_rule linked_rule(const struct go_function *function, s64 depth)
+{
+	/* A signal handler makes up a call of these two, and pushes the link register for that. */
+	bool injected = !strcmp(function->name, "runtime.asyncPreempt") ||
+			!strcmp(function->name, "runtime.sigpanic");
+	struct walk_rule rule = depth ? (struct walk_rule){ .kind = RULE_PLAIN,
+							    .base = ARCH_SP,
+							    .near_register = true }
+				      : RULE_IN_LINK(RULE_RETURN_IN_REGISTER);
+
+	rule.offset = depth + (injected ? ARCH_STACK_ALIGNMENT : 0);
+	return rule;
+}
+
 static struct walk_rule go_rule(const struct go_function *function, s64 depth, u8 word_size)
 {
 	/* The scheduler's stack starts at these two: what called them may be running elsewhere by
@@ -115,32 +130,32 @@ static struct walk_rule go_rule(const struct go_function *function, s64 depth, u
 	if (function->flags & GO_SETS_SP)
 		return RULE_OF_KIND(depth > 0 && word_size == 8 ? RULE_SWITCHED_STACK
 								: RULE_TOO_HARD);
-	if (depth < 0 || depth + word_size > RULE_MAX_OFFSET)
+	if (depth < 0 || depth + ARCH_STACK_ALIGNMENT > RULE_MAX_OFFSET)
 		return RULE_OF_KIND(RULE_TOO_HARD);
 
-	/* Go preserves no register. Any function with a frame keeps the frame pointer at its top.
-	 */
-	struct walk_rule rule = RULE_FROM_SP(RULE_PLAIN, depth, word_size);
+	/* Go preserves no register. A frame has the frame pointer just below the return address. */
+	struct walk_rule rule = ARCH_HAS_LINK ? linked_rule(function, depth)
+					      : RULE_FROM_SP(RULE_PLAIN, depth, word_size);
 	rule.lost = RULE_BX | RULE_OTHERS;
 	rule.saved = depth ? RULE_FP : 0;
 	rule.fp_slot = 1;
 	return rule;
 }
 
-static void go_function__paint(struct go_function function, u8 word_size,
-			       struct rule_painter *painter)
+static void go_table__paint_function(const struct go_table *go, struct go_function function,
+				     struct rule_painter *painter)
 {
 	s32 depth = -1;
 
 	for (u64 at = function.start; at < MIN(function.end, painter->end);) {
 		u32 zigzag = cursor__uleb(&function.deltas);
-		u64 next = at + (u32)cursor__uleb(&function.deltas);
+		u64 next = at + (u64)(u32)cursor__uleb(&function.deltas) * go->quantum;
 
 		if (function.deltas.overrun || (!zigzag && at != function.start))
 			break;
 		depth += (u32)(-(zigzag & 1) ^ zigzag >> 1);
 		rule_painter__paint(painter, at, MIN(next, function.end),
-				    go_rule(&function, depth, word_size));
+				    go_rule(&function, depth, go->word_size));
 		at = next;
 	}
 }
@@ -154,5 +169,5 @@ void go_table__paint(const struct go_table *go, struct rule_painter *painter)
 			first += count / 2;
 	}
 	for (u64 i = first; i < go->count && go_table__start(go, i) < painter->end; i++)
-		go_function__paint(go_table__function(go, i), go->word_size, painter);
+		go_table__paint_function(go, go_table__function(go, i), painter);
 }

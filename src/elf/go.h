@@ -11,7 +11,8 @@
 struct go_table {
 	struct cursor names, deltas, functions;
 	u64 count, text;
-	u8 word_size;
+	/* Deltas count code in quanta of so many bytes. */
+	u8 word_size, quantum;
 	/* Go 1.20 added a field to each function. */
 	bool has_start_line;
 };

@@ -3,10 +3,7 @@
 #include <unistd.h>
 
 #include "base/table.h"
-#include "elf/x86.h"
-
-/* Stubs take one or two of these. */
-#define STUB_UNIT 8
+#include "elf/isa.h"
 
 struct stub {
 	KEY(u64 slot;)
@@ -19,23 +16,24 @@ static void find_stubs(stub_table *stubs, const struct image *image, const struc
 {
 	struct cursor code = image__section_bytes(image, plt->name, NULL);
 	u64 address = plt->header.sh_addr, end = address + cursor__left(&code), slot;
+	const struct isa *isa = image__isa(image);
 	struct stub *last = NULL;
 	struct section got;
 
 	if (!image__find_section(image, ".got.plt", &got) &&
 	    !image__find_section(image, ".got", &got))
 		return;
-	for (; cursor__left(&code); cursor__take(&code, STUB_UNIT), address += STUB_UNIT) {
-		if (!x86__stub_slot(code, address, image__word_size(image), got.header.sh_addr,
-				    &slot))
-			continue;
-		if (last && last->slot == slot)
+	for (; isa && cursor__left(&code);
+	     cursor__take(&code, isa->stub_alignment), address += isa->stub_alignment) {
+		u8 size = isa->read_stub(code, address, image__word_size(image), got.header.sh_addr,
+					 &slot);
+
+		if (!size || (last && last->slot == slot))
 			continue;
 		if (last)
 			last->end = MIN(last->end, address);
-		last = table__entry(stubs, { .slot = slot,
-					     .start = address,
-					     .end = MIN(address + 2 * STUB_UNIT, end) });
+		last = table__entry(
+			stubs, { .slot = slot, .start = address, .end = MIN(address + size, end) });
 	}
 }
 

@@ -3,6 +3,8 @@
 #define CALL_RELATIVE 0xe8
 #define GROUP_5 0xff
 #define GROUP_5_CALL 2
+/* PLT stubs take one or two of these. */
+#define STUB_UNIT 8
 
 /* The length of `ff /2`, given its ModRM byte and the one after. */
 static size_t indirect_call_size(u8 modrm, u8 sib)
@@ -15,11 +17,11 @@ static size_t indirect_call_size(u8 modrm, u8 sib)
 	return 2 + has_sib + (absolute ? 4 : displacements[mode]);
 }
 
-bool x86__ends_with_call(const u8 *code)
+static bool ends_with_call(const u8 *code)
 {
-	const u8 *end = code + X86_MAX_CALL_SIZE;
+	const u8 *end = code + ISA_SITE_SIZE;
 
-	for (size_t size = 2; size <= X86_MAX_CALL_SIZE; size++) {
+	for (size_t size = 2; size <= ISA_SITE_SIZE; size++) {
 		const u8 *call = end - size;
 
 		if (call[0] == GROUP_5 && (call[1] >> 3 & 7) == GROUP_5_CALL &&
@@ -29,22 +31,22 @@ bool x86__ends_with_call(const u8 *code)
 	return end[-5] == CALL_RELATIVE;
 }
 
-bool x86__call_distance(const u8 *code, s32 *distance)
-{
-	struct cursor call = cursor__over(code + X86_MAX_CALL_SIZE - 5, 5);
-	bool direct = cursor__u8(&call) == CALL_RELATIVE;
-
-	*distance = cursor__u32(&call);
-	return direct;
-}
-
-bool x86__has_left_frame(const u8 *code)
+static bool has_left_frame(const u8 *code)
 {
 	const u8 ret = 0xc3, pop_fp = 0x5d, leave = 0xc9, jump = 0xe9, short_jump = 0xeb;
-	u8 next = code[X86_MAX_CALL_SIZE - 1], before = code[X86_MAX_CALL_SIZE - 2];
+	u8 next = code[ISA_SITE_SIZE - 1], before = code[ISA_SITE_SIZE - 2];
 
 	return next == ret || ((before == pop_fp || before == leave) &&
 			       (next == jump || next == short_jump || next == GROUP_5));
+}
+
+static struct site read_site(const u8 code[ISA_SITE_SIZE])
+{
+	struct cursor call = cursor__tail(cursor__over(code, ISA_SITE_SIZE), 1 + sizeof(u32));
+	bool is_direct = cursor__u8(&call) == CALL_RELATIVE;
+
+	return (struct site){ ends_with_call(code), is_direct, cursor__u32(&call),
+			      has_left_frame(code) };
 }
 
 static bool accept(struct cursor *code, const char *bytes)
@@ -61,7 +63,7 @@ static void skip_endbr(struct cursor *code)
 		accept(code, "\xf3\x0f\x1e\xfb");
 }
 
-bool x86__stub_slot(struct cursor code, u64 address, u8 word_size, u64 got, u64 *slot)
+static u8 read_stub(struct cursor code, u64 address, u8 word_size, u64 got, u64 *slot)
 {
 	const u8 *start = code.at;
 	u64 base;
@@ -78,12 +80,12 @@ bool x86__stub_slot(struct cursor code, u64 address, u8 word_size, u64 got, u64 
 	else if (word_size == 4 && accept(&code, "\xff\xa3"))
 		base = got;
 	else
-		return false;
+		return 0;
 	*slot = base + (s32)cursor__u32(&code);
-	return !code.overrun;
+	return code.overrun ? 0 : 2 * STUB_UNIT;
 }
 
-bool x86__jump_target(struct cursor code, u64 address, u64 *target)
+static bool jump_target(struct cursor code, u64 address, u64 *target)
 {
 	u64 end = address + cursor__left(&code);
 
@@ -149,29 +151,7 @@ size_t x86__entry_size(struct cursor code)
 	return call ? (size_t)(call + 1 + call_size - start) : longest;
 }
 
-/* eax, ecx, edx, ebx, esp, ebp, esi and edi. */
-static const enum arch_register i386_columns[] = { ARCH_RAX, ARCH_RCX, ARCH_RDX, ARCH_BX,
-						   ARCH_SP,  ARCH_FP,  ARCH_RSI, ARCH_RDI };
-
-int x86__register(u64 column, u8 word_size)
-{
-	if (word_size == 4)
-		return column < ARRAY_SIZE(i386_columns) ? (int)i386_columns[column] : -1;
-	return column < ARCH_REGISTERS ? (int)column : -1;
-}
-
-u32 x86__column(enum arch_register number, u8 word_size)
-{
-	u32 column = 0;
-
-	if (word_size != 4)
-		return number;
-	while (column + 1 < ARRAY_SIZE(i386_columns) && i386_columns[column] != number)
-		column++;
-	return column;
-}
-
-bool x86__sets_frame_pointer(struct cursor code, u8 word_size)
+static bool sets_frame_pointer(struct cursor code, u8 word_size)
 {
 	/* push %rbp, and at some point after it mov %rsp, %rbp; i386 has no prefix on that. */
 	static const char *const moves[] = { "\x48\x89\xe5", "\x48\x8b\xec" };
@@ -191,3 +171,14 @@ bool x86__starts_context(struct cursor code)
 	/* mov %rbx, %rsp; mov (%rsp), %rdi */
 	return accept(&code, "\x48\x89\xdc\x48\x8b\x3c\x24");
 }
+
+const struct isa isa_x86 = {
+	.alignment = 1,
+	.stub_alignment = STUB_UNIT,
+	.read_stub = read_stub,
+	.jump_target = jump_target,
+	.read_site = read_site,
+	.sets_frame_pointer = sets_frame_pointer,
+	.paint_rules = x86__paint_rules,
+	.new_disassembler = x86__new_disassembler,
+};

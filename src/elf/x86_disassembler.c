@@ -6,12 +6,12 @@
 #include <ctype.h>
 #include <elf.h>
 
-#include "elf/disassembler.h"
+#include "elf/x86.h"
 
-#define MNEMONIC_WIDTH 6
 #define FWAIT 0x9b
 
-struct disassembler {
+struct x86_disassembler {
+	struct disassembler base;
 	ZydisDecoder decoder;
 	ZydisFormatter formatter;
 	bool att;
@@ -34,47 +34,6 @@ struct spelling {
 struct writer {
 	char *start, *at, *end;
 };
-
-struct error *disassembler__new(u16 machine, enum syntax syntax, struct disassembler **result)
-{
-	static const struct {
-		ZydisFormatterProperty name;
-		ZyanUPointer value;
-	} properties[] = {
-		{ ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, false },
-		{ ZYDIS_FORMATTER_PROP_FORCE_RELATIVE_RIPREL, true },
-		{ ZYDIS_FORMATTER_PROP_IMM_SIGNEDNESS, ZYDIS_SIGNEDNESS_UNSIGNED },
-		{ ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE, ZYDIS_PADDING_DISABLED },
-		{ ZYDIS_FORMATTER_PROP_ADDR_PADDING_RELATIVE, ZYDIS_PADDING_DISABLED },
-		{ ZYDIS_FORMATTER_PROP_DISP_PADDING, ZYDIS_PADDING_DISABLED },
-		{ ZYDIS_FORMATTER_PROP_IMM_PADDING, ZYDIS_PADDING_DISABLED },
-	};
-	bool wide = machine == EM_X86_64, att = syntax == SYNTAX_ATT;
-
-	if (!wide && machine != EM_386)
-		return error__new("its code is for another CPU (ELF machine %u); this build reads "
-				  "x86-64 and i386",
-				  machine);
-
-	struct disassembler *disassembler = NEW(struct disassembler, .att = att);
-	ZydisFormatter *formatter = &disassembler->formatter;
-	ZydisDecoderInit(&disassembler->decoder,
-			 wide ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32,
-			 wide ? ZYDIS_STACK_WIDTH_64 : ZYDIS_STACK_WIDTH_32);
-	ZydisFormatterInit(formatter,
-			   att ? ZYDIS_FORMATTER_STYLE_ATT : ZYDIS_FORMATTER_STYLE_INTEL);
-	ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE, !att);
-
-	array__for_each(property, properties)
-		ZydisFormatterSetProperty(formatter, property->name, property->value);
-	*result = disassembler;
-	return NULL;
-}
-
-void disassembler__free(struct disassembler *disassembler)
-{
-	free(disassembler);
-}
 
 static void put_prefix(struct writer *out, const char *text, size_t limit)
 {
@@ -246,8 +205,8 @@ static void find_reference(const struct x86_instruction *x86, u64 address, struc
 	}
 }
 
-static void write_text(const struct disassembler *disassembler, const struct x86_instruction *x86,
-		       u64 address, struct decoded *decoded)
+static void write_text(const struct x86_disassembler *disassembler,
+		       const struct x86_instruction *x86, u64 address, struct decoded *decoded)
 {
 	struct writer out = { decoded->text, decoded->text,
 			      decoded->text + sizeof(decoded->text) - 1 };
@@ -297,7 +256,7 @@ static const char *predicate_of(const struct x86_instruction *x86)
 	return name[1] == 'p' ? of_integers[number] : of_reals[number];
 }
 
-static bool decode(const struct disassembler *disassembler, struct cursor code,
+static bool decode(const struct x86_disassembler *disassembler, struct cursor code,
 		   struct x86_instruction *x86)
 {
 	x86->waits = cursor__left(&code) > 2 && code.at[0] == FWAIT && (code.at[1] & 0xf8) == 0xd8;
@@ -314,9 +273,10 @@ static bool decode(const struct disassembler *disassembler, struct cursor code,
 	return true;
 }
 
-void disassembler__step(const struct disassembler *disassembler, struct cursor *code, u64 address,
-			struct decoded *decoded)
+static void step(const struct disassembler *base, struct cursor *code, u64 address,
+		 struct decoded *decoded)
 {
+	const struct x86_disassembler *disassembler = (const void *)base;
 	struct x86_instruction x86;
 
 	*decoded = (struct decoded){ .size = 1, .text = "(bad)" };
@@ -327,4 +287,40 @@ void disassembler__step(const struct disassembler *disassembler, struct cursor *
 		write_text(disassembler, &x86, address + x86.waits, decoded);
 	}
 	cursor__take(code, decoded->size);
+}
+
+static void destroy(struct disassembler *disassembler)
+{
+	free(disassembler);
+}
+
+struct error *x86__new_disassembler(u16 machine, enum syntax syntax, struct disassembler **result)
+{
+	static const struct {
+		ZydisFormatterProperty name;
+		ZyanUPointer value;
+	} properties[] = {
+		{ ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, false },
+		{ ZYDIS_FORMATTER_PROP_FORCE_RELATIVE_RIPREL, true },
+		{ ZYDIS_FORMATTER_PROP_IMM_SIGNEDNESS, ZYDIS_SIGNEDNESS_UNSIGNED },
+		{ ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE, ZYDIS_PADDING_DISABLED },
+		{ ZYDIS_FORMATTER_PROP_ADDR_PADDING_RELATIVE, ZYDIS_PADDING_DISABLED },
+		{ ZYDIS_FORMATTER_PROP_DISP_PADDING, ZYDIS_PADDING_DISABLED },
+		{ ZYDIS_FORMATTER_PROP_IMM_PADDING, ZYDIS_PADDING_DISABLED },
+	};
+	bool wide = machine == EM_X86_64, att = syntax == SYNTAX_ATT;
+	struct x86_disassembler *disassembler =
+		NEW(struct x86_disassembler, .base = { step, destroy }, .att = att);
+	ZydisFormatter *formatter = &disassembler->formatter;
+	ZydisDecoderInit(&disassembler->decoder,
+			 wide ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32,
+			 wide ? ZYDIS_STACK_WIDTH_64 : ZYDIS_STACK_WIDTH_32);
+	ZydisFormatterInit(formatter,
+			   att ? ZYDIS_FORMATTER_STYLE_ATT : ZYDIS_FORMATTER_STYLE_INTEL);
+	ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE, !att);
+
+	array__for_each(property, properties)
+		ZydisFormatterSetProperty(formatter, property->name, property->value);
+	*result = &disassembler->base;
+	return NULL;
 }

@@ -1,5 +1,9 @@
-#include "elf/x86_rules.h"
-
+/*
+ * The rules of x86 code: its tables, over those of the well-known code that comes without any.
+ * That is entry points, start-up code, the PLTs of lld and mold, glibc's clone and makecontext, and
+ * musl's threads and signals.
+ */
+#include "elf/cfi_rules.h"
 #include "elf/x86.h"
 
 /* glibc's loader goes on from its entry point for this long, calling but never returning. */
@@ -135,8 +139,8 @@ static void paint_gaps(const struct cfi *cfi, struct cursor code, u64 address,
 	}
 }
 
-void x86__paint_known_code(const struct image *image, const struct cfi *cfi,
-			   struct rule_painter *painter)
+void x86__paint_rules(const struct image *image, const struct cfi *cfi,
+		      struct rule_painter *painter)
 {
 	CLEANUP(vec__free) byte_vec bytes = { 0 };
 	u64 origin = image__read_around(image, painter->start, painter->end, ENTRY_SIZE, &bytes);
@@ -155,4 +159,5 @@ void x86__paint_known_code(const struct image *image, const struct cfi *cfi,
 	paint_entry(image, cfi, code, origin, painter);
 	if (image__word_size(image) == 8)
 		paint_gaps(cfi, code, origin, painter);
+	cfi__paint(cfi, painter);
 }

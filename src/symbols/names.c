@@ -4,8 +4,8 @@
 
 #include "elf/debug_file.h"
 #include "elf/demangle.h"
+#include "elf/isa.h"
 #include "elf/plt.h"
-#include "elf/x86.h"
 
 /* Some functions set up their frame only on a slow path. */
 #define MAX_PROLOGUE_SIZE (32 * KIB)
@@ -19,8 +19,9 @@ static void object__name_jump_targets(struct object *object)
 		struct cursor code = image__bytes_from(object->image, function->start);
 		struct function target = *function;
 
-		if (!x86__jump_target(cursor__split(&code, function->end - function->start),
-				      function->start, &target.start) ||
+		if (!image__isa(object->image)
+			     ->jump_target(cursor__split(&code, function->end - function->start),
+					   function->start, &target.start) ||
 		    functions__find(&object->functions, target.start))
 			continue;
 
@@ -53,7 +54,7 @@ static void object__read_names(struct object *object)
 
 	plt__add_stubs(&object->stubs, object->image, functions);
 	functions__sort(&object->stubs);
-	if (!strcmp(object->path, OBJECT_VDSO))
+	if (!strcmp(object->path, OBJECT_VDSO) && image__isa(object->image))
 		object__name_jump_targets(object);
 }
 
@@ -132,15 +133,13 @@ bool is_thrower(const char *name)
 	return false;
 }
 
-/* `last` is the code up to and with the byte at `offset`. */
-static bool object__may_call_thrower(struct object *object, u64 offset, const u8 *last)
+/* The site ends at the offset `end`. */
+static bool object__may_call_thrower(struct object *object, u64 end, struct site site)
 {
-	s32 distance;
+	if (!site.is_direct)
+		return site.is_call;
 
-	if (!x86__call_distance(last, &distance))
-		return x86__ends_with_call(last);
-
-	OWNED(free) char *target = object__name(object, offset + 1 + distance).name;
+	OWNED(free) char *target = object__name(object, end + site.distance).name;
 	return target && is_thrower(target);
 }
 
@@ -150,21 +149,24 @@ enum code_doubt object__doubts(struct object *object, u64 offset)
 	OWNED(free) char *name = function.name;
 	size_t before = MIN(offset - function.offset, MAX_PROLOGUE_SIZE);
 	enum code_doubt doubts = 0;
-	u8 code[MAX_PROLOGUE_SIZE], last[X86_MAX_CALL_SIZE];
+	const struct isa *isa = object->image ? image__isa(object->image) : NULL;
+	u64 end = isa ? (offset | (isa->alignment - 1)) + 1 : 0;
+	u8 code[MAX_PROLOGUE_SIZE], last[ISA_SITE_SIZE];
 
-	if (!object->image ||
-	    pread(object->fd, last, sizeof(last), offset + 1 - sizeof(last)) != sizeof(last))
+	if (!isa || pread(object->fd, last, sizeof(last), end - sizeof(last)) != sizeof(last))
 		return 0;
-	if (!x86__ends_with_call(last))
+
+	struct site site = isa->read_site(last);
+	if (!site.is_call)
 		doubts |= DOUBT_NO_CALL;
-	if (!object__may_call_thrower(object, offset, last))
+	if (!object__may_call_thrower(object, end, site))
 		doubts |= DOUBT_NO_THROW;
-	if (x86__has_left_frame(last))
+	if (site.has_left_frame)
 		doubts |= DOUBT_NO_FRAME;
 	/* Go's own table has vouched for its frames. */
 	if (name && !object->go.count &&
 	    pread(object->fd, code, before, function.offset) == (ssize_t)before &&
-	    !x86__sets_frame_pointer(cursor__over(code, before), image__word_size(object->image)))
+	    !isa->sets_frame_pointer(cursor__over(code, before), image__word_size(object->image)))
 		doubts |= DOUBT_NO_FRAME;
 	return object__is_intact(object) ? doubts : 0;
 }

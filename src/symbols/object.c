@@ -6,12 +6,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "arch_host.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/table.h"
-#include "elf/cfi_rules.h"
 #include "elf/debug_file.h"
-#include "elf/x86_rules.h"
+#include "elf/isa.h"
 
 struct object *object__new(const char *path, int fd, const char *problem)
 {
@@ -140,12 +140,13 @@ bool object__load(struct object *object)
 
 void object__paint_rules(const struct object *object, struct rule_painter *painter)
 {
+	if (!arch__walks_elf(object->image->header.e_machine))
+		return;
 	/* Any function that has no entry may be one whose entry could not be read. */
 	if (object->cfi.malformed)
 		rule_painter__paint(painter, painter->start, painter->end,
 				    RULE_OF_KIND(RULE_MALFORMED));
-	x86__paint_known_code(object->image, &object->cfi, painter);
-	cfi__paint(&object->cfi, painter);
+	image__isa(object->image)->paint_rules(object->image, &object->cfi, painter);
 	/* Unlike Go's DWARF, this tells where stacks begin and where they are switched. */
 	go_table__paint(&object->go, painter);
 }

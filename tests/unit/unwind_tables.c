@@ -4,7 +4,6 @@
 
 #include "../support/test.h"
 #include "base/file.h"
-#include "elf/x86.h"
 #include "symbols/debug_info.h"
 #include "symbols/unwinder.h"
 
@@ -81,7 +80,7 @@ static void check_register(const struct subject *subject, Dwarf_Frame *frame, st
 {
 	enum rule_registers which = number == ARCH_FP ? RULE_FP : RULE_BX;
 	s64 slot = number == ARCH_FP ? rule.fp_slot : rule.bx_slot, offset;
-	bool saved = saved_at(frame, x86__column(number, subject->word_size), &offset);
+	bool saved = saved_at(frame, arch__column(number, subject->word_size), &offset);
 
 	if (rule.slots_from_fp)
 		return;
@@ -110,7 +109,7 @@ static void check_base(const struct subject *subject, Dwarf_Frame *frame, struct
 		if (ops[i].atom == DW_OP_ge && address % 16 >= (u64)ops[i - 1].atom - DW_OP_lit0)
 			offset += subject->word_size;
 	}
-	assert_int_equal(rule.base, x86__register(column, subject->word_size));
+	assert_int_equal(rule.base, arch__register(column, subject->word_size));
 	assert_int_equal(rule.offset, offset);
 	assert_int_equal(rule.kind == RULE_INDIRECT || rule.kind == RULE_INDEXED ||
 				 rule.kind == RULE_SIGNAL,

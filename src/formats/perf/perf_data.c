@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <linux/perf_event.h>
 
+#include "arch_host.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "formats/perf/counter.h"
@@ -318,7 +319,7 @@ struct error *perf_data__read(int fd, struct profile *profile, const struct inpu
 	reader.counter = alloc__zeroed(1, sizeof(*reader.counter));
 	reader.counter->stacks.machine = &reader.machine;
 	reader.counter->stacks.can_walk =
-		!reader.header.big_endian && (!*arch || strstr(arch, "86"));
+		!reader.header.big_endian && (!*arch || arch__walks_system(arch));
 	TRY(reader__add_events(&reader));
 	file__raise_limit();
 	perf_machine__start(&reader.machine);

@@ -1,7 +1,8 @@
 #include "formats/perf/stack_copy.h"
 
-#include <asm/perf_regs.h>
 #include <linux/perf_event.h>
+
+#include "arch_host.h"
 
 /* Only what is used of it is ever touched. */
 #define HEAP_WORDS (16 * MIB)
@@ -24,45 +25,24 @@ void copy_walker__free(struct copy_walker *walker)
 
 bool perf_sample__can_be_walked(const struct perf_sample *sample)
 {
-	const u64 needed = 1 << PERF_REG_X86_IP | 1 << PERF_REG_X86_SP | 1 << PERF_REG_X86_BP;
-
 	return sample->register_abi && sample->attr->sample_type & PERF_SAMPLE_STACK_USER &&
-	       (sample->attr->user_registers & needed) == needed;
+	       (sample->attr->user_registers & ARCH_PERF_NEEDED) == ARCH_PERF_NEEDED;
 }
 
 u64 copy_walker__registers(void)
 {
-	return ((1 << PERF_REG_X86_FLAGS) - 1) | 0xff << PERF_REG_X86_R8;
+	return ARCH_PERF_REGISTERS;
 }
 
 static struct arch_saved_registers saved_registers(const struct perf_sample *sample)
 {
 	struct cursor in = sample->registers;
-	u64 value[PERF_REG_X86_64_MAX];
+	__u64 value[64 - __builtin_clzll(ARCH_PERF_REGISTERS)];
 
 	for (size_t i = 0; i < ARRAY_SIZE(value); i++)
 		value[i] = sample->attr->user_registers >> i & 1 ? cursor__u64(&in) : 0;
-	return (struct arch_saved_registers){
-		.ax = value[PERF_REG_X86_AX],
-		.bx = value[PERF_REG_X86_BX],
-		.cx = value[PERF_REG_X86_CX],
-		.dx = value[PERF_REG_X86_DX],
-		.si = value[PERF_REG_X86_SI],
-		.di = value[PERF_REG_X86_DI],
-		.bp = value[PERF_REG_X86_BP],
-		.sp = value[PERF_REG_X86_SP],
-		.ip = value[PERF_REG_X86_IP],
-		.r8 = value[PERF_REG_X86_R8],
-		.r9 = value[PERF_REG_X86_R9],
-		.r10 = value[PERF_REG_X86_R10],
-		.r11 = value[PERF_REG_X86_R11],
-		.r12 = value[PERF_REG_X86_R12],
-		.r13 = value[PERF_REG_X86_R13],
-		.r14 = value[PERF_REG_X86_R14],
-		.r15 = value[PERF_REG_X86_R15],
-		.cs = sample->register_abi == PERF_SAMPLE_REGS_ABI_32 ? ARCH_USER32_CS : 0,
-		.syscall = sample->cpu_mode == PERF_RECORD_MISC_KERNEL ? 0 : -1,
-	};
+	return arch__from_perf(value, sample->register_abi == PERF_SAMPLE_REGS_ABI_32,
+			       sample->cpu_mode == PERF_RECORD_MISC_KERNEL);
 }
 
 /* Copies the part that two ranges of addresses have in common. */
@@ -105,7 +85,8 @@ static void stack_copy__restore_popped(struct stack_copy *copy, const struct wal
 		if (rule.kind == RULE_PLAIN && rule.saved & one->bit && !rule.slots_from_fp)
 			copy_overlap(copy->red_zone, copy->sp - ARCH_RED_ZONE, ARCH_RED_ZONE,
 				     (const u8 *)&one->value,
-				     walk__base(at, rule) - (one->slot + 1ULL) * at->word_size,
+				     walk__top(at, rule, walk__base(at, rule), rule.operand) -
+					     (one->slot + 1ULL) * at->word_size,
 				     at->word_size);
 	}
 }
@@ -118,7 +99,7 @@ struct user_stack copy_walker__walk(struct copy_walker *walker, const struct per
 				    const struct space *space, u64 time)
 {
 	const struct arch_saved_registers saved = saved_registers(sample);
-	struct stack_copy copy = { .sp = saved.sp, .bytes = sample->stack };
+	struct stack_copy copy = { .bytes = sample->stack };
 	struct walk walk;
 
 	if (!walker->unwinder) {
@@ -129,6 +110,11 @@ struct user_stack copy_walker__walk(struct copy_walker *walker, const struct per
 				      wait_for_nobody, NULL);
 	}
 	walk__start(&walk, &saved, 0);
+	copy.sp = walk.at.registers[ARCH_SP];
+	/* Where the stack began is not known, but the vDSO and the libraries are as high. */
+	if (space && space->mappings.len)
+		walk.at.address_mask =
+			arch__address_mask((vec__last(&space->mappings).end - 1) | copy.sp);
 	stack_copy__restore_popped(&copy, &walk.at,
 				   unwinder__rule(walker->unwinder, space, walk.at.pc, time));
 	walker->callers.len = 0;

@@ -17,7 +17,14 @@ enum arch_register {
 	ARCH_REGISTERS = 16,
 	/* Of a system call. */
 	ARCH_RESULT = ARCH_RAX,
+	/* There is none: a call pushes its return address. */
+	ARCH_LINK = 0,
 };
+
+#define ARCH_REGISTER_BITS 4
+/* Of DWARF's tables: the general registers and the return address. */
+#define ARCH_COLUMNS 17
+#define ARCH_HAS_LINK false
 
 /* The kernel's struct pt_regs, whose layout ptrace has made permanent. */
 struct arch_saved_registers {
@@ -35,6 +42,10 @@ struct arch_saved_registers {
 /* A return address and five saved registers. */
 #define ARCH_FIRST_FRAME_SIZE 48
 
+/* In the kernel's struct thread_struct. */
+#define ARCH_THREAD_POINTER fsbase
+#define ARCH_THREAD_POINTS_AT_ITSELF true
+
 static inline bool arch__is_kernel_address(__u64 address)
 {
 	return address >> 63;
@@ -50,12 +61,6 @@ static inline __u8 arch__word_size(const struct arch_saved_registers *saved)
 static inline bool arch__is_after_syscall(const struct arch_saved_registers *saved)
 {
 	return (__s64)saved->syscall >= 0 && saved->cx == saved->ip;
-}
-
-/* Where the task is. A system call that never returns may be the last instruction of a function. */
-static inline __u64 arch__place(const struct arch_saved_registers *saved)
-{
-	return saved->ip - arch__is_after_syscall(saved);
 }
 
 static inline void arch__load_registers(__u64 *to, const struct arch_saved_registers *saved)
@@ -78,10 +83,36 @@ static inline void arch__load_registers(__u64 *to, const struct arch_saved_regis
 	to[15] = saved->r15;
 }
 
+/* Of the bits of a return address. */
+static inline __u64 arch__address_mask(__u64 high_address __attribute__((unused)))
+{
+	return ~0ULL;
+}
+
+/* The register in a column of DWARF's tables, or -1; and the reverse. */
+static inline int arch__register(__u64 column, __u8 word_size)
+{
+	/* eax, ecx, edx, ebx, esp, ebp, esi and edi: a hexadecimal digit each, from the right. */
+	if (word_size == 4)
+		return column < 8 ? 0x54673120 >> 4 * column & 15 : -1;
+	return column < ARCH_REGISTERS ? (int)column : -1;
+}
+
+static inline __u32 arch__column(enum arch_register number, __u8 word_size)
+{
+	return word_size == 4 ? 0x45763120U >> 4 * (number % 8) & 15 : number;
+}
+
 /* The registers that a function must preserve, but that rules do not recover. */
-static inline __u16 arch__untracked_registers(__u8 word_size)
+static inline __u32 arch__untracked_registers(__u8 word_size)
 {
 	return word_size == 4 ? 1 << ARCH_RSI | 1 << ARCH_RDI : 0xf000;
+}
+
+/* Whether a function that has made a call may have its return address in that register. */
+static inline bool arch__may_keep_return(__u8 number __attribute__((unused)))
+{
+	return false;
 }
 
 /* A signal's saved registers start this many words from the saved stack pointer. */
@@ -91,9 +122,9 @@ static inline __s64 arch__first_signal_slot(__u8 word_size)
 }
 
 /* From there, the word of each register: a hexadecimal digit each, register zero last. */
-static inline __u64 arch__signal_slots(__u8 word_size)
+static inline __u64 arch__signal_slot(int number, __u8 word_size)
 {
-	return word_size == 4 ? 0x32014657 : 0x76543210fa89becd;
+	return (word_size == 4 ? 0x32014657 : 0x76543210fa89becd) >> 4 * number & 15;
 }
 
 static inline __s64 arch__signal_pc_slot(__u8 word_size)
