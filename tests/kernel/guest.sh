@@ -22,6 +22,8 @@ amd64)
 	;;
 arm64)
 	machine=(qemu-system-aarch64 -M virt -cpu "${CPU:-cortex-a72}" -device 'pci-serial,chardev=out')
+	# Time goes by instructions: so the PMU can count those, and interrupts come between any two.
+	machine+=(-icount 'shift=1,sleep=off')
 	triplet=aarch64-linux-gnu console=ttyAMA0 port=ttyS0
 	;;
 esac
@@ -53,6 +55,7 @@ cat >"$root/init" <<'INIT'
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
+export LD_LIBRARY_PATH=/bin
 cd /out
 sh /script >log 2>&1
 echo $? >status

@@ -26,6 +26,8 @@ NOINLINE void inner(void)
 {
 #ifdef __x86_64__
 	__asm__ volatile("" : : : "rbx", "r12", "r13", "r14", "r15");
+#elif defined(__aarch64__)
+	__asm__ volatile("" : : : "x19", "x20", "x21", "x22", "x30");
 #else
 	__asm__ volatile("" : : : "ebx", "esi", "edi");
 #endif

@@ -1,0 +1,38 @@
+#!/bin/sh
+# What arm64.bats runs in its guest, and only there: it sets sysctls.
+[ -e /script ] || exit 1
+
+scene() {
+	name=$1
+	shift
+	bpfprof record -o "$name.data" "$@" 2>"$name.stderr"
+	echo $? >"$name.status"; echo $name $(cat /proc/uptime)
+}
+
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+bpfprof list hw >list
+grep -m1 Features /proc/cpuinfo >features
+
+scene shares -- shares 400
+# shellcheck disable=SC2016 # It is a script for sh.
+scene frames  -- sh -c '
+	for kind in calls alloca realigned huge deep noreturn cold kernel vdso plt signal altstack \
+		callback thread clone vfork coroutine; do
+		gcc $kind 30
+	done
+	LD_BIND_NOT=1 gcc plt 30
+	for program in signed clang untabled; do
+		for kind in calls alloca huge plt signal; do $program $kind 30; done
+	done
+	for kind in deep signal thread kernel; do musl $kind 30; done
+	signed deep 300
+	jit 40
+	goroutine 20'
+scene events -e '{cycles:u,instructions:u},r11,cpu-clock,syscalls:sys_enter_getppid,sched:sched_switch' \
+	-- sh -c 'shares 200; calls left=70 right=30 naps=5'
+scene period -e instructions:u -c 100000 -- shares 100
+
+perf record -q -e cycles -F 499 --call-graph dwarf,4096 -o perf.data -- \
+	sh -c 'signed alloca 60; signed calls 60; signed kernel 60'
+bpfprof export -i perf.data --format folded -o perf.folded
+bpfprof annotate -i shares.data --json heavy >heavy.json
