@@ -49,9 +49,7 @@ static struct error *print(const struct settings *settings, const struct annotat
 		say("warning: %s", *warning);
 
 	TRY(output__open(&output, "-", 0, false));
-	struct pen pen = pen__for(output.stream);
-	if (settings->colour != COLOUR_AUTO)
-		pen.colour = settings->colour == COLOUR_ALWAYS;
+	struct pen pen = settings__pen(settings, output.stream);
 	if (settings->json)
 		annotation__print_json(output.stream, annotation);
 	else

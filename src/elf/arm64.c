@@ -2,11 +2,6 @@
 
 #define BTI_C 0xd503245f
 
-static bool matches(u32 word, u32 mask, u32 bits)
-{
-	return (word & mask) == bits;
-}
-
 static u32 first_register(u32 word)
 {
 	return arm64__field(word, 0, 5);
@@ -28,13 +23,14 @@ struct arm64_branch arm64__branch(u32 word)
 						       FLOW_RETURN, [4] = FLOW_RETURN };
 
 	/* b and bl; b.cond, cbz and cbnz; tbz and tbnz; br, blr, ret and eret, signed or not. */
-	if (matches(word, 0x7c000000, 0x14000000))
+	if (arm64__matches(word, 0x7c000000, 0x14000000))
 		return direct(word >> 31 ? FLOW_CALL : FLOW_JUMP, arm64__signed_field(word, 0, 26));
-	if (matches(word, 0xff000000, 0x54000000) || matches(word, 0x7e000000, 0x34000000))
+	if (arm64__matches(word, 0xff000000, 0x54000000) ||
+	    arm64__matches(word, 0x7e000000, 0x34000000))
 		return direct(FLOW_BRANCH, arm64__signed_field(word, 5, 19));
-	if (matches(word, 0x7e000000, 0x36000000))
+	if (arm64__matches(word, 0x7e000000, 0x36000000))
 		return direct(FLOW_BRANCH, arm64__signed_field(word, 5, 14));
-	if (matches(word, 0xfe1ff000, 0xd61f0000))
+	if (arm64__matches(word, 0xfe1ff000, 0xd61f0000))
 		return (struct arm64_branch){ through_register[arm64__field(word, 21, 3)] };
 	return (struct arm64_branch){ FLOW_NONE };
 }
@@ -74,7 +70,8 @@ static s32 effect__index(struct arm64_effect *effect, u32 word, enum indexing in
 
 static void effect__read_memory(struct arm64_effect *effect, u32 word)
 {
-	bool vector = arm64__field(word, 26, 1), pair = matches(word, 0x3a000000, 0x28000000);
+	bool vector = arm64__field(word, 26, 1),
+	     pair = arm64__matches(word, 0x3a000000, 0x28000000);
 	bool on_stack = base_register(word) == ARM64_SP && word >> 30 == (pair ? 2 : 3);
 	u32 size = vector ? 4 << (word >> 30) : 4 << (word >> 31);
 	s32 offset = 0;
@@ -82,17 +79,17 @@ static void effect__read_memory(struct arm64_effect *effect, u32 word)
 	if (pair)
 		offset = effect__index(effect, word, arm64__field(word, 23, 2),
 				       arm64__signed_field(word, 15, 7) * (s32)size);
-	else if (matches(word, 0x3b200000, 0x38000000))
+	else if (arm64__matches(word, 0x3b200000, 0x38000000))
 		offset = effect__index(effect, word, arm64__field(word, 10, 2),
 				       arm64__signed_field(word, 12, 9));
-	else if (matches(word, 0x3b800000, 0x39000000))
+	else if (arm64__matches(word, 0x3b800000, 0x39000000))
 		offset = arm64__field(word, 10, 12) * sizeof(u64);
 	else
 		on_stack = false;
 	if (vector)
 		return;
-	effect->loads =
-		arm64__field(word, 22, pair ? 1 : 2) || matches(word, 0x3b000000, 0x18000000);
+	effect->loads = arm64__field(word, 22, pair ? 1 : 2) ||
+			arm64__matches(word, 0x3b000000, 0x18000000);
 	effect__transfer(effect, first_register(word), on_stack, offset);
 	if (pair)
 		effect__transfer(effect, arm64__field(word, 10, 5), on_stack, offset + sizeof(u64));
@@ -116,23 +113,24 @@ static void effect__read_addition(struct arm64_effect *effect, u32 word)
 /* add and sub with a register; and, orr and eor with a constant; addvl and addpl. */
 static bool can_write_sp(u32 word)
 {
-	return matches(word, 0x3fe00000, 0x0b200000) ||
-	       (matches(word, 0x1f800000, 0x12000000) && arm64__field(word, 29, 2) != 3) ||
-	       matches(word, 0xffa0f800, 0x04205000);
+	return arm64__matches(word, 0x3fe00000, 0x0b200000) ||
+	       (arm64__matches(word, 0x1f800000, 0x12000000) && arm64__field(word, 29, 2) != 3) ||
+	       arm64__matches(word, 0xffa0f800, 0x04205000);
 }
 
 struct arm64_effect arm64__effect(u32 word)
 {
 	struct arm64_effect effect = { .fp_at = ARM64_NOWHERE, .link_at = ARM64_NOWHERE };
 
-	if (matches(word, 0x0a000000, 0x08000000))
+	if (arm64__matches(word, 0x0a000000, 0x08000000))
 		effect__read_memory(&effect, word);
-	else if (matches(word, 0xbf800000, 0x91000000))
+	else if (arm64__matches(word, 0xbf800000, 0x91000000))
 		effect__read_addition(&effect, word);
 	else if (can_write_sp(word))
 		effect.spoils = 1U << first_register(word);
 	/* Any other arithmetic, on constants or on registers. */
-	else if (matches(word, 0x1c000000, 0x10000000) || matches(word, 0x0e000000, 0x0a000000))
+	else if (arm64__matches(word, 0x1c000000, 0x10000000) ||
+		 arm64__matches(word, 0x0e000000, 0x0a000000))
 		effect.spoils = bit_of(first_register(word));
 	else if (arm64__branch(word).flow == FLOW_CALL)
 		effect.spoils = bit_of(ARM64_LINK);
@@ -148,7 +146,8 @@ static u8 read_stub(struct cursor code, u64 address, u8 word_size __unused_arg,
 	u32 adrp = arm64__word(code, first), load = arm64__word(code, first + 1);
 	s64 pages = arm64__signed_field(adrp, 5, 19) * 4 + (s32)arm64__field(adrp, 29, 2);
 
-	if (!matches(adrp, 0x9f00001f, 0x90000010) || !matches(load, 0xffc003ff, 0xf9400211))
+	if (!arm64__matches(adrp, 0x9f00001f, 0x90000010) ||
+	    !arm64__matches(load, 0xffc003ff, 0xf9400211))
 		return 0;
 	*slot = ((address + first * ARM64_SIZE) & -page) + pages * page +
 		arm64__field(load, 10, 12) * sizeof(u64);

@@ -27,6 +27,11 @@ static inline u32 arm64__word(struct cursor code, size_t index)
 	return cursor__u32(&code);
 }
 
+static inline bool arm64__matches(u32 word, u32 mask, u32 bits)
+{
+	return (word & mask) == bits;
+}
+
 static inline u32 arm64__field(u32 word, int lowest, int bits)
 {
 	return word >> lowest & ((1U << bits) - 1);

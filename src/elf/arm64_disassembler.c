@@ -36,13 +36,14 @@ static bool read_fixed(u32 word, struct words *words)
 		u32 word;
 		struct words words;
 	} fixed[] = {
-		{ 0xd503233f, { "paciasp" } },	 { 0xd503237f, { "pacibsp" } },
-		{ 0xd50323bf, { "autiasp" } },	 { 0xd50323ff, { "autibsp" } },
-		{ 0xd503219f, { "autia1716" } }, { 0xd50321df, { "autib1716" } },
-		{ 0xd50320ff, { "xpaclri" } },	 { 0xd503229f, { "csdb" } },
-		{ 0xd65f0bff, { "retaa" } },	 { 0xd65f0fff, { "retab" } },
-		{ 0xd503241f, { "bti" } },	 { 0xd503245f, { "bti", "c" } },
-		{ 0xd503249f, { "bti", "j" } },	 { 0xd50324df, { "bti", "jc" } },
+		{ 0, { "udf", "#0" } },		 { 0xd503233f, { "paciasp" } },
+		{ 0xd503237f, { "pacibsp" } },	 { 0xd50323bf, { "autiasp" } },
+		{ 0xd50323ff, { "autibsp" } },	 { 0xd503219f, { "autia1716" } },
+		{ 0xd50321df, { "autib1716" } }, { 0xd50320ff, { "xpaclri" } },
+		{ 0xd503229f, { "csdb" } },	 { 0xd65f0bff, { "retaa" } },
+		{ 0xd65f0fff, { "retab" } },	 { 0xd503241f, { "bti" } },
+		{ 0xd503245f, { "bti", "c" } },	 { 0xd503249f, { "bti", "j" } },
+		{ 0xd50324df, { "bti", "jc" } },
 	};
 
 	array__for_each(one, fixed) {
@@ -108,10 +109,24 @@ static void respell_constant(u32 word, struct words *words)
 }
 
 /* objdump has offsets and counts of bits in decimal, and the operands of arithmetic in hex. */
+static bool is_arithmetic(u32 word)
+{
+	/* add and sub; the logical ones; ccmp; fccmp; svc and brk; movi and its kin. */
+	static const struct {
+		u32 mask, bits;
+	} classes[] = { { 0x1e000000, 0x10000000 }, { 0x1f000000, 0x12000000 },
+			{ 0x1fe00000, 0x1a400000 }, { 0xff200c00, 0x1e200400 },
+			{ 0xff000000, 0xd4000000 }, { 0x9ff80400, 0x0f000400 } };
+
+	array__for_each(class, classes) {
+		if (arm64__matches(word, class->mask, class->bits))
+			return true;
+	}
+	return false;
+}
+
 static void respell_numbers(u32 word, struct words *words)
 {
-	bool arithmetic = (word & 0x1e000000) == 0x10000000 || (word & 0x1f000000) == 0x12000000 ||
-			  (word & 0x1fe00000) == 0x1a400000 || word >> 24 == 0xd4;
 	const struct words old = *words;
 	char *to = words->operands,
 	     *end = to + sizeof(words->operands) - sizeof("#-9223372036854775808");
@@ -125,8 +140,8 @@ static void respell_numbers(u32 word, struct words *words)
 			*to++ = *at++;
 			continue;
 		}
-		to += arithmetic && !is_shift ? sprintf(to, "#0x%" PRIx64, value)
-					      : sprintf(to, "#%" PRId64, (s64)value);
+		to += is_arithmetic(word) && !is_shift ? sprintf(to, "#0x%" PRIx64, value)
+						       : sprintf(to, "#%" PRId64, (s64)value);
 		at = after;
 	}
 	*to = '\0';
@@ -157,7 +172,8 @@ static bool read_by_capstone(const struct arm64_disassembler *self, u32 word, u6
 
 	if (!self->decode(self->handle, &code, &size, &at, self->scratch))
 		return false;
-	SET(words->mnemonic, "%s", self->scratch->mnemonic);
+	SET(words->mnemonic, "%s",
+	    self->scratch->id == ARM64_INS_INS ? "mov" : self->scratch->mnemonic);
 	SET(words->operands, "%s", self->scratch->op_str);
 	respell_condition(words->mnemonic);
 	respell_condition(words->operands);

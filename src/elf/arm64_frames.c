@@ -19,13 +19,19 @@ static bool is_stub_jump(u32 before, u32 jump)
 	return adds && (jump == 0xd61f0200 || jump == 0xd61f0220);
 }
 
+/* ret, retaa and retab. One through another register may go anywhere. */
+static bool returns_by_link(u32 word)
+{
+	return word == 0xd65f03c0 || arm64__matches(word, 0xfffffbff, 0xd65f0bff);
+}
+
 bool arm64__is_exit(struct cursor code, size_t index)
 {
 	u32 word = arm64__word(code, index);
 	enum flow flow = arm64__branch(word).flow;
 
 	if (flow != FLOW_JUMP)
-		return flow == FLOW_RETURN && (word == 0xd65f03c0 || (word | 0x400) == 0xd65f0fff);
+		return returns_by_link(word);
 
 	u32 before = arm64__word(code, index - 1);
 	if (arm64__is_hint(before))

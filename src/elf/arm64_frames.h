@@ -17,6 +17,12 @@ struct arm64_frame {
 
 typedef VEC(struct arm64_frame) arm64_frame_vec;
 
+static inline bool arm64_frame__equals(struct arm64_frame a, struct arm64_frame b)
+{
+	return a.known == b.known && a.on_fp == b.on_fp && a.offset == b.offset &&
+	       a.fp_depth == b.fp_depth && a.link_depth == b.link_depth;
+}
+
 /* Whether the instruction with that index returns, or is surely a tail call. */
 bool arm64__is_exit(struct cursor code, size_t index);
 

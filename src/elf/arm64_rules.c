@@ -50,18 +50,12 @@ static void paint_frame(struct rule_painter *painter, u64 start, u64 end, struct
 		cfi_row__paint(&row, &entry, painter, start, end);
 }
 
-static bool frame__equals(struct arm64_frame a, struct arm64_frame b)
-{
-	return a.known == b.known && a.on_fp == b.on_fp && a.offset == b.offset &&
-	       a.fp_depth == b.fp_depth && a.link_depth == b.link_depth;
-}
-
 static void job__paint_frames(const struct job *job, u64 start)
 {
 	const struct arm64_frame *frames = job->frames.at;
 
 	for (size_t first = 0, end = 1; first < job->frames.len; end++) {
-		if (end < job->frames.len && frame__equals(frames[first], frames[end]))
+		if (end < job->frames.len && arm64_frame__equals(frames[first], frames[end]))
 			continue;
 		paint_frame(job->painter, start + first * ARM64_SIZE, start + end * ARM64_SIZE,
 			    frames[first]);

@@ -10,10 +10,10 @@ arm64: $(ARM64_ROOT)/gcc $(ARM64_KERNEL)/vmlinuz
 	@$(MAKE) BUILD=$(BUILD)/arm64 MACHINE=aarch64 SYSROOT=$(ARM64_ROOT) CC=$(ARM64_ROOT)/gcc \
 		AR=aarch64-linux-gnu-ar CFLAGS='$(ARM64_CFLAGS)' WERROR=-Werror all
 
-$(ARM64_ROOT)/gcc: tests/kernel/sysroot.sh | $(AFTER_DEPS)
+# One fetch after the other, since they share their package lists.
+$(ARM64_ROOT)/gcc: tests/kernel/sysroot.sh | $(BUILD)/linux-6.1/vmlinuz
 	$(call show,FETCH)$< $(@D) $(LIBRARY_PACKAGES) busybox-static linux-perf musl-dev
 
-# After the sysroot, whose package lists it shares.
 $(ARM64_KERNEL)/vmlinuz: | $(ARM64_ROOT)/gcc
 	$(call show,FETCH)tests/kernel/fetch.sh $(@D) 6.1 arm64
 

@@ -6,7 +6,7 @@ scene() {
 	name=$1
 	shift
 	bpfprof record -o "$name.data" "$@" 2>"$name.stderr"
-	echo $? >"$name.status"; echo $name $(cat /proc/uptime)
+	echo $? >"$name.status"
 }
 
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
@@ -25,9 +25,9 @@ scene frames  -- sh -c '
 		for kind in calls alloca huge plt signal; do $program $kind 30; done
 	done
 	for kind in deep signal thread kernel; do musl $kind 30; done
-	signed deep 300
+	signed deep 200
 	jit 40
-	goroutine 20'
+	goroutine 8'
 scene events -e '{cycles:u,instructions:u},r11,cpu-clock,syscalls:sys_enter_getppid,sched:sched_switch' \
 	-- sh -c 'shares 200; calls left=70 right=30 naps=5'
 scene period -e instructions:u -c 100000 -- shares 100
@@ -36,3 +36,7 @@ perf record -q -e cycles -F 499 --call-graph dwarf,4096 -o perf.data -- \
 	sh -c 'signed alloca 60; signed calls 60; signed kernel 60'
 bpfprof export -i perf.data --format folded -o perf.folded
 bpfprof annotate -i shares.data --json heavy >heavy.json
+
+mkdir -p "$(cat /bin/x86.path)" && cp /bin/x86 "$(cat /bin/x86.path)"
+bpfprof export -i /bin/x86.data --format folded -o x86.folded
+bpfprof annotate -i /bin/x86.data --json heavy >x86.json
