@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: guest.sh KERNEL SCRIPT OUT [FILE...]
 # Boots KERNEL in QEMU, with no network, and runs SCRIPT there as root under busybox's sh. Each FILE
-# is in the guest's /bin, with its libraries. What SCRIPT leaves in /out arrives in the folder OUT,
+# is in the guest's /bin, with its libraries; one that is itself a library can be loaded
+# from there. What SCRIPT leaves in /out arrives in the folder OUT,
 # with its output as `log` and its exit status as `status`.
 #
 # ARCH is amd64, or arm64; then SYSROOT is the folder that sysroot.sh has filled. CPU is a model
@@ -22,6 +23,8 @@ amd64)
 	;;
 arm64)
 	machine=(qemu-system-aarch64 -M virt -cpu "${CPU:-cortex-a72}" -device 'pci-serial,chardev=out')
+	# Time goes by instructions: so the PMU can count those, and interrupts come between any two.
+	machine+=(-icount 'shift=1,sleep=off')
 	triplet=aarch64-linux-gnu console=ttyAMA0 port=ttyS0
 	;;
 esac
@@ -53,6 +56,7 @@ cat >"$root/init" <<'INIT'
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
+export LD_LIBRARY_PATH=/bin
 cd /out
 sh /script >log 2>&1
 echo $? >status
