@@ -83,6 +83,7 @@ $(SKELETON): $(BUILD)/bpf/profiler.o
 		echo '// NOLINTEND'; } > $@
 
 $(BUILD)/src/capture/probe.o: $(SKELETON)
+$(BUILD)/src/ui/web/html.o: $(wildcard $(addprefix src/ui/web/*.,html css js))
 
 run: $(BUILD)/bpfprof
 	$< --percent-limit 0.5 -- g++ -O2 -S -o /dev/null bench/inputs/templates.cc

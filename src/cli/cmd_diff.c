@@ -1,19 +1,38 @@
+#include <sys/stat.h>
+
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/diff_load.h"
+#include "cli/export_target.h"
 #include "cli/say.h"
 #include "ui/text/diff_json.h"
+#include "ui/web/html.h"
 
 #define EXIT_REGRESSION 3
 #define MAX_REGRESSIONS_TOLD 10
 
-static struct error *print_diffs(const struct settings *settings, const diff_vec *diffs)
+static struct error *settle_format(struct settings *settings, enum export_format *format)
 {
-	CLEANUP(output__close) struct output output = { 0 };
+	OWNED(error__free)
+	struct error *unknown = export_target__format(settings->format, settings->output, format);
 
-	TRY(output__open(&output, "-", 0, false));
+	if (unknown || (*format && *format != EXPORT_HTML))
+		return error__usage(
+			"diff cannot write '%s'; it writes text, --json or --format html",
+			settings->format ?: settings->output);
+	if (!*format)
+		return NULL;
 	if (settings->json)
-		diff_json__print(output.stream, diffs);
+		return error__usage("a page is no JSON; leave out --json, or the page");
+	settings->input.wishes.stacks = true;
+	settings->input.wishes.inlines |= !settings->view.filter.scope.no_inlines;
+	return NULL;
+}
+
+static void print_diffs(FILE *out, const struct settings *settings, const diff_vec *diffs)
+{
+	if (settings->json)
+		diff_json__print(out, diffs);
 	vec__for_each(diff, diffs) {
 		if (!(*diff)->lines.len && diff__has(*diff, DIFF_TOTAL, 0) && !settings->quiet)
 			say("no rows of '%s' pass the filters and limits; names must match exactly",
@@ -21,11 +40,9 @@ static struct error *print_diffs(const struct settings *settings, const diff_vec
 		if (settings->json)
 			continue;
 		if (diff != diffs->at)
-			fputc('\n', output.stream);
-		diff_table__print(pen__for(output.stream), *diff, settings->diff.columns,
-				  &settings->table);
+			fputc('\n', out);
+		diff_table__print(pen__for(out), *diff, settings->diff.columns, &settings->table);
 	}
-	return output__publish(&output);
 }
 
 static char *row_name(const struct diff *diff, diff_row_id id)
@@ -81,10 +98,20 @@ struct error *cmd_diff(struct settings *settings, int *status)
 {
 	CLEANUP(runs__free) run_vec runs = { 0 };
 	CLEANUP(diffs__free) diff_vec diffs = { 0 };
+	CLEANUP(output__close) struct output output = { 0 };
+	enum export_format format;
 
+	TRY(settle_format(settings, &format));
 	TRY(diff_load__runs(settings, &runs));
+	vec__for_each(run, &runs)
+		TRY(export_target__spare(settings->output, run->name));
 	TRY(diff_load__compare(settings, &runs, &diffs));
-	TRY(print_diffs(settings, &diffs));
+	TRY(output__open(&output, settings->output ?: "-", DEFFILEMODE, false));
+	if (format == EXPORT_HTML)
+		html__write_diffs(output.stream, &diffs);
+	else
+		print_diffs(output.stream, settings, &diffs);
+	TRY(output__publish(&output));
 	if (settings->diff.gate && any_regression(&diffs, settings->diff.limit))
 		*status = EXIT_REGRESSION;
 	return NULL;

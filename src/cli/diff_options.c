@@ -44,6 +44,9 @@ static struct error *set_order(void *field, const char *value)
 	struct diff_options *options = field;
 	u64 side;
 
+	if (strchr(value, '.'))
+		return error__usage("as in perf diff, this is the order; write to %s with --output",
+				    value);
 	TRY(parse__integer(value, 0, INT32_MAX, &side));
 	options->choice.order = side;
 	options->order_given = true;
@@ -81,6 +84,10 @@ const struct option_spec diff_options[] = {
 	  "a run of the new side, likewise" },
 	{ 0, "fail-above", "P", IN_DIFF, set_limit, FIELD(diff),
 	  "exit 3 on a significant rise of over P% of the total" },
+	{ 0, "format", "html", IN_DIFF, option__text, FIELD(format),
+	  "a flame graph, coloured by change" },
+	{ 0, "output", "FILE", IN_DIFF, option__text, FIELD(output),
+	  "where to write; FILE.html needs no --format" },
 	{ 'c', "compute", "METHOD", IN_DIFF, set_method, FIELD(diff.choice),
 	  "cost (default), delta, delta-abs, ratio, wdiff:A,B" },
 	{ 'o', "order", "N", IN_DIFF, set_order, FIELD(diff),

@@ -30,7 +30,7 @@ const struct option_spec io_options[] = {
 	{ 'o', "output", "FILE", IN_EXPORT, option__text, FIELD(output),
 	  "where to write (standard output)" },
 	{ 0, "format", "FORMAT", IN_EXPORT, option__text, FIELD(format),
-	  "folded: one line for each distinct stack" },
+	  "folded, html, svg or pprof; or by the ending of -o" },
 	{ 0, "stdio", NULL, IN_ROWS | IN_ANNOTATE, option__flag, FIELD(stdio),
 	  "print text, also on a terminal" },
 	{ 0, "stdio-color", "[WHEN]", IN_REPORT | IN_ANNOTATE, set_colour, FIELD(colour),

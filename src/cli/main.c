@@ -23,8 +23,8 @@ static const struct subcommand {
 	  "show a function's lines and instructions, with their shares" },
 	{ "diff", IN_DIFF, cmd_diff, "[OPTIONS] [OLD NEW...]",
 	  "show what changed between recordings" },
-	{ "export", IN_EXPORT, cmd_export, "--format folded [OPTIONS]",
-	  "write a recording for other tools" },
+	{ "export", IN_EXPORT, cmd_export, "[--format FORMAT] [-o FILE] [OPTIONS]",
+	  "write a flame graph, or a profile for other tools" },
 	{ "list", IN_LIST, cmd_list, "[WORD...]", "list the events that this machine can sample" },
 };
 

@@ -1,187 +1,91 @@
-/* Stacks that differ only in addresses read alike, so they are first merged by their words. */
 #include "formats/folded.h"
 
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "base/varint.h"
+#include "profile/flame_graph.h"
 
-/* A stack of words. Node zero is the empty one. */
-struct node {
-	KEY(u32 parent; string_id word;)
+#define BLOCK_SIZE (64 * KIB)
+/* A space, twenty digits, a newline and a NUL. */
+#define MAX_NUMBER_SIZE 23
+
+struct word {
+	const char *text;
+	size_t length;
 };
 
-struct line {
-	KEY(string_id comm; u32 node;)
-	u64 samples;
-	/* Its place in the order of all stacks. */
-	u32 rank;
+struct printer {
+	FILE *out;
+	/* By name. */
+	VEC(struct word) words;
+	VEC(char) block;
 };
 
-struct folder {
-	const struct profile *profile;
-	bool no_inlines;
-	struct strings words;
-	TABLE(struct node) nodes;
-	TABLE(struct line) lines;
-	/* By symbol, by stack and by the profile's string; zero until it is known. */
-	string_id *symbol_words, *comm_words;
-	u32 *stack_nodes;
-	/* Of the line that is being printed, innermost first. */
-	VEC(string_id) path;
-};
-
-static string_id folder__word(struct folder *folder, const char *name, const char *suffix)
+static char *spell(const char *name, bool kernel)
 {
 	OWNED(free) char *field = text__field(*name ? name : UNKNOWN_NAME, ";", ':');
-	OWNED(free) char *word = alloc__format("%s%s", field, suffix);
 
-	return strings__intern(&folder->words, word);
+	return alloc__format("%s%s", field, kernel ? "_[k]" : "");
 }
 
-static u32 folder__push_one(struct folder *folder, u32 parent, frame_id frame)
+static void printer__flush(struct printer *printer)
 {
-	const struct profile *profile = folder->profile;
-	symbol_id symbol = profile->frames.at[frame].symbol;
-	string_id *word = &folder->symbol_words[symbol];
-
-	if (!*word)
-		*word = folder__word(folder, profile__symbol_name(profile, symbol),
-				     profile__in_kernel(profile, symbol) ? "_[k]" : "");
-	return table__intern(&folder->nodes, { .parent = parent, .word = *word });
+	if (printer->block.len)
+		fwrite(printer->block.at, 1, printer->block.len, printer->out);
+	printer->block.len = 0;
 }
 
-static u32 folder__push(struct folder *folder, u32 node, frame_id frame)
+static void printer__line(struct printer *printer, const u8 *names, u64 number)
 {
-	do {
-		node = folder__push_one(folder, node, frame);
-		frame = folder->profile->frames.at[frame].inner;
-	} while (frame != FRAME_UNKNOWN && !folder->no_inlines);
-	return node;
-}
+	typeof(printer->block) *block = &printer->block;
 
-static u32 folder__node(struct folder *folder, stack_id stack)
-{
-	const struct stack *stacks = folder->profile->stacks.at;
-	stack_id unknown[PROFILE_MAX_DEPTH];
-	size_t count = 0;
+	for (u32 name; (name = varint__take(&names)) != FLAME_ALL;) {
+		struct word word = printer->words.at[name];
 
-	for (; stack != STACK_NONE && !folder->stack_nodes[stack]; stack = stacks[stack].parent)
-		unknown[count++] = stack;
-
-	u32 node = folder->stack_nodes[stack];
-	while (count--)
-		node = folder->stack_nodes[unknown[count]] =
-			folder__push(folder, node, stacks[unknown[count]].frame);
-	return node;
-}
-
-static void folder__add_rows(struct folder *folder, const struct filter *filter, event_id event)
-{
-	const struct profile *profile = folder->profile;
-	CLEANUP(sieve__free) struct sieve sieve;
-	string_id parent;
-
-	sieve__init(&sieve, filter, profile);
-	vec__for_each(row, &profile->rows) {
-		if (row->event != event || sieve__judge(&sieve, row, &parent) != VERDICT_SHOWN)
-			continue;
-
-		string_id comm = profile->contexts.at[row->context].comm;
-		if (!folder->comm_words[comm])
-			folder->comm_words[comm] =
-				folder__word(folder, profile__text(profile, comm), "");
-
-		u32 node = folder__node(folder, row->stack);
-		table__entry(&folder->lines, { .comm = folder->comm_words[comm], .node = node })
-			->samples += row->count.samples;
+		vec__reserve(block, word.length + 1);
+		memcpy(block->at + block->len, word.text, word.length);
+		block->len += word.length;
+		block->at[block->len++] = ';';
 	}
-}
-
-static int compare_words(const struct folder *folder, string_id a, string_id b)
-{
-	return a == b ? 0
-		      : strcmp(strings__get(&folder->words, a), strings__get(&folder->words, b));
-}
-
-static int compare_siblings(const void *left, const void *right, void *context)
-{
-	const struct folder *folder = context;
-	const struct node *a = &folder->nodes.at[*(const u32 *)left];
-	const struct node *b = &folder->nodes.at[*(const u32 *)right];
-
-	return COMPARE(a->parent, b->parent) ?: compare_words(folder, a->word, b->word);
-}
-
-/* Numbers the nodes depth first, siblings by word. A parent's id is below its children's. */
-static void folder__rank_lines(struct folder *folder)
-{
-	size_t count = folder->nodes.len;
-	OWNED(free) u32 *sizes = alloc__zeroed(count, sizeof(u32));
-	OWNED(free) u32 *ranks = alloc__zeroed(count, sizeof(u32));
-	CLEANUP(vec__free) u32_vec order = { 0 };
-	u32 parent = TABLE_NONE, next = 0;
-
-	for (size_t id = count - 1; id > 0; id--) {
-		sizes[folder->nodes.at[id].parent] += ++sizes[id];
-		vec__push(&order, id);
-	}
-	vec__sort(&order, compare_siblings, folder);
-	vec__for_each(id, &order) {
-		if (folder->nodes.at[*id].parent != parent) {
-			parent = folder->nodes.at[*id].parent;
-			next = ranks[parent] + 1;
-		}
-		ranks[*id] = next;
-		next += sizes[*id];
-	}
-	vec__for_each(line, &folder->lines)
-		line->rank = ranks[line->node];
-}
-
-static int compare_lines(const void *left, const void *right, void *folder)
-{
-	const struct line *a = left, *b = right;
-
-	return compare_words(folder, a->comm, b->comm) ?: COMPARE(a->rank, b->rank);
-}
-
-static void folder__print(struct folder *folder, const struct line *line, FILE *out)
-{
-	for (u32 node = line->node; node; node = folder->nodes.at[node].parent)
-		vec__push(&folder->path, folder->nodes.at[node].word);
-	fputs_unlocked(strings__get(&folder->words, line->comm), out);
-	while (folder->path.len) {
-		putc_unlocked(';', out);
-		fputs_unlocked(strings__get(&folder->words, folder->path.at[--folder->path.len]),
-			       out);
-	}
-	fprintf(out, " %" PRIu64 "\n", line->samples);
+	block->len--;
+	vec__reserve(block, MAX_NUMBER_SIZE);
+	block->len += sprintf(block->at + block->len, " %" PRIu64 "\n", number);
+	if (block->len >= BLOCK_SIZE)
+		printer__flush(printer);
 }
 
 void folded__write(FILE *out, const struct profile *profile, const struct filter *filter,
 		   event_id event)
 {
-	OWNED(free)
-	string_id *symbol_words = alloc__zeroed(profile->symbols.len, sizeof(string_id));
-	OWNED(free)
-	string_id *comm_words = alloc__zeroed(profile->strings.texts.len, sizeof(string_id));
-	OWNED(free) u32 *stack_nodes = alloc__zeroed(profile->stacks.len, sizeof(u32));
-	struct folder folder = { .profile = profile,
-				 .no_inlines = filter->scope.no_inlines,
-				 .symbol_words = symbol_words,
-				 .comm_words = comm_words,
-				 .stack_nodes = stack_nodes };
+	bool blocked = !strcmp(profile__text(profile, profile->events.at[event].name), "off-cpu");
+	CLEANUP(flame_paths__free) struct flame_paths paths = { .spell = spell };
+	struct printer printer = { out };
+	struct count count = { 0 };
 
-	strings__init(&folder.words);
-	table__intern(&folder.nodes, { .parent = TABLE_NONE });
-	folder__add_rows(&folder, filter, event);
-	folder__rank_lines(&folder);
-	vec__sort(&folder.lines, compare_lines, &folder);
-	vec__for_each(line, &folder.lines)
-		folder__print(&folder, line, out);
+	flame_paths__add(&paths, (struct flame_source){ profile, event }, filter);
+	flame_paths__sort(&paths);
+	for (u32 name = 0; name < paths.names.len; name++) {
+		const char *text = flame_paths__text(&paths, name);
 
-	strings__free(&folder.words);
-	table__free(&folder.nodes);
-	table__free(&folder.lines);
-	vec__free(&folder.path);
+		vec__push(&printer.words, { text, strlen(text) });
+	}
+	vec__for_each(path, &paths.all) {
+		const u8 *names = flame_paths__names(&paths, path);
+
+		flame_paths__prefetch(&paths, path - paths.all.at);
+		count__add(&count, flame_paths__row(&paths, path)->count);
+		if (path < &vec__last(&paths.all) &&
+		    !strcmp((const char *)names,
+			    (const char *)flame_paths__names(&paths, path + 1)))
+			continue;
+		printer__line(&printer, names,
+			      blocked ? (count.period + MICROSECOND / 2) / MICROSECOND
+				      : count.samples);
+		count = (struct count){ 0 };
+	}
+	printer__flush(&printer);
+	vec__free(&printer.words);
+	vec__free(&printer.block);
 }

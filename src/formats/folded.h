@@ -1,4 +1,7 @@
-/* Folded text: `COMM;ROOT;...;LEAF SAMPLES`, one line for each distinct stack, sorted. */
+/*
+ * Folded text: `COMM;ROOT;...;LEAF SAMPLES`, one line for each distinct stack, sorted.
+ * The event `off-cpu` has microseconds in place of samples.
+ */
 #pragma once
 
 #include <stdio.h>

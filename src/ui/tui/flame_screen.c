@@ -27,10 +27,11 @@ struct flame_screen {
 
 static u32 flame__selection(struct flame_screen *flame)
 {
-	const struct box *boxes = flame->flames->boxes.at;
+	const struct box *boxes = flame->flames->graph.boxes.at;
 	size_t *depth = &flame->screen.list.selected;
 
-	while (boxes[flame->tip].depth < *depth && flame->tip + 1 < flame->flames->boxes.len &&
+	while (boxes[flame->tip].depth < *depth &&
+	       flame->tip + 1 < flame->flames->graph.boxes.len &&
 	       boxes[flame->tip + 1].parent == flame->tip)
 		flame->tip++;
 
@@ -43,12 +44,18 @@ static u32 flame__selection(struct flame_screen *flame)
 
 static symbol_id flame__symbol(struct flame_screen *flame)
 {
-	return flame->flames->boxes.at[flame__selection(flame)].symbol;
+	return flames__symbol(flame->flames, flame__selection(flame));
+}
+
+static const char *flame__name(const struct flame_screen *flame, const struct box *box)
+{
+	return flame_graph__text(&flame->flames->graph, box);
 }
 
 static bool flame__matches(const struct flame_screen *flame, const struct box *box)
 {
-	return flame->screen.search && box->depth && strcasestr(box->name, flame->screen.search);
+	return flame->screen.search && box->depth &&
+	       strcasestr(flame__name(flame, box), flame->screen.search);
 }
 
 /* A sample counts once, however many of its frames match. */
@@ -56,7 +63,7 @@ static u64 flame__matched_period(const struct flame_screen *flame)
 {
 	u64 period = 0, end = 0;
 
-	vec__for_each(box, &flame->flames->boxes) {
+	vec__for_each(box, &flame->flames->graph.boxes) {
 		if (box->start >= end && flame__matches(flame, box)) {
 			period += box->count.period;
 			end = box->start + box->count.period;
@@ -69,16 +76,16 @@ static void put_selection(struct flame_screen *flame, struct line *line)
 {
 	const struct hist *hist = flame->flames->hist;
 	const struct profile *profile = hist->profile;
-	const struct box *box = &flame->flames->boxes.at[flame__selection(flame)];
-	const struct binary *binary =
-		&profile->binaries.at[profile->symbols.at[box->symbol].binary];
+	const struct box *box = &flame->flames->graph.boxes.at[flame__selection(flame)];
+	symbol_id symbol = flame__symbol(flame);
+	const struct binary *binary = &profile->binaries.at[profile->symbols.at[symbol].binary];
 
 	line__share(line, percent(box->count.period, hist->whole.period));
 	line__format(line, STYLE_PLAIN, "  %" PRIu64 " samples  ", box->count.samples);
-	line__text(line, STYLE_BOLD, box->name);
-	if (box->symbol > SYMBOL_INCOMPLETE)
+	line__text(line, STYLE_BOLD, flame__name(flame, box));
+	if (symbol > SYMBOL_INCOMPLETE)
 		line__format(line, STYLE_DIM, "  %sin %s",
-			     profile__is_inlined(profile, box->symbol) ? "inlined " : "",
+			     profile__is_inlined(profile, symbol) ? "inlined " : "",
 			     profile__text(profile, binary->name));
 }
 
@@ -105,7 +112,7 @@ static bool make_head(struct screen *screen, size_t index, struct line *line)
 /* Where a place in the graph is on the screen. */
 static size_t flame__column(const struct flame_screen *flame, u64 period)
 {
-	const struct box *zoom = &flame->flames->boxes.at[flame->zoom];
+	const struct box *zoom = &flame->flames->graph.boxes.at[flame->zoom];
 	u64 into = MIN(period - MIN(period, zoom->start), zoom->count.period);
 
 	return (double)into / MAX(zoom->count.period, 1) * flame->screen.width + 0.5;
@@ -113,22 +120,21 @@ static size_t flame__column(const struct flame_screen *flame, u64 period)
 
 static enum style flame__style(const struct flame_screen *flame, const struct box *box)
 {
-	const struct profile *profile = flame->flames->hist->profile;
+	static const enum style styles[] = {
+		[FLAME_COMMAND] = STYLE_FLAME_OTHER,   [FLAME_USER] = STYLE_FLAME,
+		[FLAME_INLINED] = STYLE_FLAME_INLINED, [FLAME_KERNEL] = STYLE_FLAME_KERNEL,
+		[FLAME_UNKNOWN] = STYLE_FLAME_OTHER,
+	};
 
-	if (flame__matches(flame, box))
-		return STYLE_MATCH;
-	if (box->symbol <= SYMBOL_INCOMPLETE)
-		return STYLE_FLAME_OTHER;
-	if (profile__is_inlined(profile, box->symbol))
-		return STYLE_FLAME_INLINED;
-	return profile__in_kernel(profile, box->symbol) ? STYLE_FLAME_KERNEL : STYLE_FLAME;
+	return flame__matches(flame, box) ? STYLE_MATCH
+					  : styles[flame_graph__kind(&flame->flames->graph, box)];
 }
 
 /* The selected box is a column wide at least, which its neighbours give up. */
 static void make_line(struct screen *screen, size_t depth, struct line *line)
 {
 	struct flame_screen *flame = FLAME(screen);
-	const struct box *boxes = flame->flames->boxes.at,
+	const struct box *boxes = flame->flames->graph.boxes.at,
 			 *selected = &boxes[flame__selection(flame)];
 	size_t selected_at = MIN(flame__column(flame, selected->start), screen->width - 1);
 
@@ -151,7 +157,7 @@ static void make_line(struct screen *screen, size_t depth, struct line *line)
 		line__pad_to(line, STYLE_PLAIN, from);
 		line__text(line, style, to - from > 1 ? "[" : "|");
 		if (to - from >= MIN_NAMED_WIDTH)
-			line__field(line, style, box->name, to - from - 2);
+			line__field(line, style, flame__name(flame, box), to - from - 2);
 		line__pad_to(line, style, to - 1);
 		line__text(line, style, to - from > 1 ? "]" : "");
 	}
@@ -160,14 +166,14 @@ static void make_line(struct screen *screen, size_t depth, struct line *line)
 static void flame__select(struct flame_screen *flame, u32 box)
 {
 	flame->tip = box;
-	flame->screen.list.selected = flame->flames->boxes.at[box].depth;
+	flame->screen.list.selected = flame->flames->graph.boxes.at[box].depth;
 }
 
 /* Among the boxes of its depth that are in the zoom. */
 static void step_sideways(struct flame_screen *flame, int step)
 {
 	u32 box = flame__selection(flame);
-	const u32_vec *level = &flame->flames->levels.at[flame->flames->boxes.at[box].depth];
+	const u32_vec *level = &flame->flames->levels.at[flame->flames->graph.boxes.at[box].depth];
 	size_t next = vec__partition_point(each, level, *each < box) + step;
 
 	if (next < level->len && flames__holds(flame->flames, flame->zoom, level->at[next]))
@@ -203,7 +209,7 @@ static bool zoom_out(struct screen *screen)
 		return false;
 	flame->zoom = flame->earlier_zooms.at[--flame->earlier_zooms.len];
 	while (!flames__holds(flame->flames, flame->zoom, flame->tip))
-		flame->zoom = flame->flames->boxes.at[flame->zoom].parent;
+		flame->zoom = flame->flames->graph.boxes.at[flame->zoom].parent;
 	return true;
 }
 
@@ -218,7 +224,7 @@ static void flame__find(struct flame_screen *flame, const struct box *from, bool
 {
 	const struct box *first = NULL, *next = NULL;
 
-	vec__for_each(box, &flame->flames->boxes) {
+	vec__for_each(box, &flame->flames->graph.boxes) {
 		if (!flame__matches(flame, box))
 			continue;
 		if (!first || goes_before(box, first) == forwards)
@@ -231,9 +237,9 @@ static void flame__find(struct flame_screen *flame, const struct box *from, bool
 		browser__say(flame->screen.browser, "No box matches; / searches");
 		return;
 	}
-	flame__select(flame, (next ?: first) - flame->flames->boxes.at);
+	flame__select(flame, (next ?: first) - flame->flames->graph.boxes.at);
 	while (!flames__holds(flame->flames, flame->zoom, flame->tip))
-		flame->zoom = flame->flames->boxes.at[flame->zoom].parent;
+		flame->zoom = flame->flames->graph.boxes.at[flame->zoom].parent;
 }
 
 static void search(struct screen *screen)
@@ -245,13 +251,13 @@ static void search(struct screen *screen)
 static void next_match(struct screen *screen)
 {
 	flame__find(FLAME(screen),
-		    &FLAME(screen)->flames->boxes.at[flame__selection(FLAME(screen))], true);
+		    &FLAME(screen)->flames->graph.boxes.at[flame__selection(FLAME(screen))], true);
 }
 
 static void previous_match(struct screen *screen)
 {
 	flame__find(FLAME(screen),
-		    &FLAME(screen)->flames->boxes.at[flame__selection(FLAME(screen))], false);
+		    &FLAME(screen)->flames->graph.boxes.at[flame__selection(FLAME(screen))], false);
 }
 
 static void annotate(struct screen *screen)

@@ -1,29 +1,8 @@
 #include "ui/tui/flames.h"
 
-#include "ui/tui/sheet.h"
-
-/* In percent: a box that is one column wide is whole after a zoom to it. */
-#define THINNEST 0.01
-
-/* `trail` has the last box of each depth. */
-static void flames__add(struct flames *flames, u32_vec *trail, struct box box)
-{
-	if (box.depth) {
-		const struct box *parent = &flames->boxes.at[box.parent = trail->at[box.depth - 1]];
-		const struct box *left =
-			trail->len > box.depth ? &flames->boxes.at[trail->at[box.depth]] : NULL;
-
-		box.start = left ? left->start + left->count.period : parent->start;
-		box.path = box.depth > 1 ? path__to_symbol(parent->path, flames->hist->profile,
-							   box.symbol)
-					 : XXH3_64bits(box.name, strlen(box.name));
-	}
-	trail->len = box.depth;
-	vec__push(trail, flames->boxes.len);
-	vec__extend_to(&flames->levels, trail->len);
-	vec__push(&flames->levels.at[box.depth], flames->boxes.len);
-	vec__push(&flames->boxes, box);
-}
+#define MAX_BOXES 50000
+/* The root and a command. */
+#define DEPTH_OF_STACKS 2
 
 struct flames *flames__new(const struct profile *profile, const struct view *view, event_id event)
 {
@@ -31,31 +10,18 @@ struct flames *flames__new(const struct profile *profile, const struct view *vie
 		NEW(struct flames, .view = { .order = { { { sort_key__find("comm"), "comm" } }, 1 },
 					     .filter = view->filter,
 					     .relative = view->relative,
-					     .chain_style = CHAINS_GRAPH,
-					     .chain_order = CHAIN_CALLER_FIRST });
-	CLEANUP(vec__free) u32_vec trail = { 0 };
-	CLEANUP(chains__free) struct chains chains;
+					     .chain_style = CHAINS_GRAPH });
+	struct flame_graph *graph = &flames->graph;
 
 	flames->view.filter.neighbours.symbol = NULL;
-
-	const struct hist *hist = flames->hist = hist__new(profile, &flames->view, event);
-	struct count all = hist->entries.at[ENTRY_ROOT].total;
-
-	flames->view.chain_limit = THINNEST * percent(all.period, hist->whole.period) / 100;
-	chains__init(&chains, hist);
-	flames__add(flames, &trail, (struct box){ "all", .count = all });
-	vec__for_each(id, &hist->lines) {
-		const struct entry *entry = &hist->entries.at[*id];
-
-		flames__add(flames, &trail,
-			    (struct box){ profile__text(profile, entry->value), .depth = 1,
-					  .count = entry->total });
-		chains__merge(&chains, *id);
-		vec__for_each(node, &chains.nodes)
-			flames__add(flames, &trail,
-				    (struct box){ profile__symbol_name(profile, node->symbol),
-						  node->symbol, .depth = node->depth + 2,
-						  .count = node->count });
+	flames->view.filter.no_branches = true;
+	flames->hist = hist__new(profile, &flames->view, event);
+	flame_paths__add(&graph->paths, (struct flame_source){ profile, event, .scale = 1 },
+			 &flames->view.filter);
+	flame_graph__grow(graph, MAX_BOXES, BOXES_HEAVIEST_FIRST);
+	vec__for_each(box, &graph->boxes) {
+		vec__extend_to(&flames->levels, box->depth + 1);
+		vec__push(&flames->levels.at[box->depth], box - graph->boxes.at);
 	}
 	return flames;
 }
@@ -65,29 +31,53 @@ void flames__free(struct flames *flames)
 	vec__for_each(level, &flames->levels)
 		vec__free(level);
 	vec__free(&flames->levels);
-	vec__free(&flames->boxes);
+	flame_graph__free(&flames->graph);
 	hist__free(flames->hist);
 	free(flames);
+}
+
+symbol_id flames__symbol(const struct flames *flames, u32 id)
+{
+	const struct profile *profile = flames->hist->profile;
+	const struct flame_paths *paths = &flames->graph.paths;
+	const struct box *box = &flames->graph.boxes.at[id];
+	frame_id frames[PROFILE_MAX_FRAMES];
+	u32 heaviest = box->first;
+
+	if (box->depth < DEPTH_OF_STACKS)
+		return SYMBOL_UNKNOWN;
+	for (u32 i = box->first; i < box->end; i++) {
+		if (paths->all.at[i].weight > paths->all.at[heaviest].weight)
+			heaviest = i;
+	}
+
+	size_t count =
+		profile__unwind(profile, flame_paths__row(paths, &paths->all.at[heaviest])->stack,
+				flames->view.filter.scope, frames);
+	return profile->frames.at[frames[count - 1 - (box->depth - DEPTH_OF_STACKS)]].symbol;
 }
 
 bool flames__holds(const struct flames *flames, u32 outer, u32 box)
 {
 	while (box > outer)
-		box = flames->boxes.at[box].parent;
+		box = flames->graph.boxes.at[box].parent;
 	return box == outer;
 }
 
 u32 flames__find(const struct flames *flames, const struct flames *other, u32 box)
 {
-	for (; box != BOX_ROOT; box = other->boxes.at[box].parent) {
-		const struct box *wanted = &other->boxes.at[box];
+	const struct flame_graph *graph = &flames->graph;
+	CLEANUP(vec__free) path_vec names = { 0 };
+	u32 found = BOX_ROOT;
 
-		if (wanted->depth >= flames->levels.len)
-			continue;
-		vec__for_each(each, &flames->levels.at[wanted->depth]) {
-			if (flames->boxes.at[*each].path == wanted->path)
-				return *each;
+	for (; box != BOX_ROOT; box = other->graph.boxes.at[box].parent)
+		vec__push(&names, flame_graph__text(&other->graph, &other->graph.boxes.at[box]));
+	for (u32 id = BOX_ROOT + 1; id < graph->boxes.len && names.len; id++) {
+		if (graph->boxes.at[id].parent == found &&
+		    !strcmp(flame_graph__text(graph, &graph->boxes.at[id]), vec__last(&names))) {
+			found = id;
+			names.len--;
 		}
 	}
-	return BOX_ROOT;
+	return found;
 }

@@ -1,29 +1,15 @@
-/* The boxes of a flame graph: all samples, then their commands, then their stacks from the root. */
+/* A flame graph as its screen needs it. */
 #pragma once
 
+#include "profile/flame_graph.h"
 #include "profile/hist.h"
-
-#define BOX_ROOT 0
-
-struct box {
-	/* The profile's. */
-	const char *name;
-	/* SYMBOL_UNKNOWN in the root and in a command. */
-	symbol_id symbol;
-	u32 parent, depth;
-	/* See struct sheet. */
-	u64 path;
-	/* The period to the left of it. */
-	u64 start;
-	struct count count;
-};
 
 struct flames {
 	struct view view;
 	/* By command. */
 	struct hist *hist;
-	/* Depth first, heaviest first. Those that are far too thin to see are left out. */
-	VEC(struct box) boxes;
+	/* Heaviest first. */
+	struct flame_graph graph;
 	/* By depth: its boxes, from left to right. */
 	VEC(u32_vec) levels;
 };
@@ -32,6 +18,8 @@ struct flames {
 struct flames *flames__new(const struct profile *profile, const struct view *view, event_id event);
 void flames__free(struct flames *flames);
 
+/* The function of the box's heaviest stack. SYMBOL_UNKNOWN for the root and for a command. */
+symbol_id flames__symbol(const struct flames *flames, u32 box);
 /* Whether `box` is `outer`, or is in it. */
 bool flames__holds(const struct flames *flames, u32 outer, u32 box);
 /* The box of `flames` that is `box` of `other`, or else the nearest that holds it. */

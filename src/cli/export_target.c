@@ -1,0 +1,42 @@
+#include "cli/export_target.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const struct spelling {
+	const char *name, *ending;
+	enum export_format format;
+} spellings[] = {
+	{ "folded", ".folded", EXPORT_FOLDED }, { "html", ".html", EXPORT_HTML },
+	{ "html", ".htm", EXPORT_HTML },	{ "svg", ".svg", EXPORT_SVG },
+	{ "pprof", ".pb.gz", EXPORT_PPROF },	{ "pprof", ".pprof", EXPORT_PPROF },
+};
+
+static bool ends_with(const char *path, const char *ending)
+{
+	return strlen(path) >= strlen(ending) &&
+	       !strcasecmp(path + strlen(path) - strlen(ending), ending);
+}
+
+struct error *export_target__format(const char *name, const char *path, enum export_format *format)
+{
+	*format = EXPORT_NONE;
+	array__for_each(each, spellings) {
+		if (name ? !strcmp(name, each->name) : path && ends_with(path, each->ending))
+			*format = each->format;
+	}
+	if (name && !*format)
+		return error__usage("unknown format '%s'; use " EXPORT_FORMATS, name);
+	return NULL;
+}
+
+struct error *export_target__spare(const char *path, const char *input)
+{
+	struct stat a, b;
+
+	if (path && !stat(path, &a) && !stat(input, &b) && a.st_dev == b.st_dev &&
+	    a.st_ino == b.st_ino)
+		return error__usage("%s is the recording itself; name another file with --output",
+				    path);
+	return NULL;
+}
