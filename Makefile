@@ -42,8 +42,8 @@ BUILD_PACKAGES := gcc libc6-dev clang bpftool libbpf-dev libelf-dev libdw-dev zl
 	libtraceevent-dev libncurses-dev libzydis-dev
 TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ gcc-multilib lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
-	linux-perf binutils
-LINT_PACKAGES := clang-format clang-tidy shellcheck
+	linux-perf binutils nodejs chromium-headless-shell
+LINT_PACKAGES := clang-format clang-tidy shellcheck node-typescript
 BENCH_PACKAGES := bpftrace hyperfine time python3 sqlite3 perl
 
 ifneq ($(V),1)
@@ -102,6 +102,7 @@ $(BUILD)/tidy/%.ok: % .clang-tidy $(SKELETON) $(filter %.h,$(C_FILES))
 lint: $(TIDY) | $(AFTER_DEPS)
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
+	tsc -p src/ui/web
 	tests/check-includes.sh
 	$(MAKE) BUILD=$(BUILD)/gcc CC=gcc WERROR=-Werror all unit-tests
 	$(MAKE) BUILD=$(BUILD)/clang CC=clang WERROR=-Werror all unit-tests

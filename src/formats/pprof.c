@@ -42,7 +42,8 @@ struct named_function {
 };
 
 struct placed_binary {
-	bool used, has_lines;
+	u32 locations;
+	bool has_lines;
 	/* Its offsets are addresses, as in generated code. */
 	bool absolute;
 };
@@ -276,20 +277,42 @@ static void put_mapping(struct writer *writer, binary_id id)
 	writer__end_message(writer, TOP_MAPPING);
 }
 
+/* pprof takes the first for the program: here, the executable that most of the code is in. */
+static void put_mappings(struct writer *writer)
+{
+	const struct profile *profile = writer->profile;
+	binary_id program = TABLE_NONE;
+	u32 most = 0;
+
+	for (binary_id id = 0; id < profile->binaries.len; id++) {
+		const struct binary *binary = &profile->binaries.at[id];
+
+		if (writer->binaries[id].locations > most && !binary->kernel &&
+		    *profile__text(profile, binary->path) == '/' &&
+		    !strstr(profile__text(profile, binary->name), ".so")) {
+			program = id;
+			most = writer->binaries[id].locations;
+		}
+	}
+	if (most)
+		put_mapping(writer, program);
+	for (binary_id id = 0; id < profile->binaries.len; id++) {
+		if (writer->binaries[id].locations && id != program)
+			put_mapping(writer, id);
+	}
+}
+
 static void put_code(struct writer *writer)
 {
 	vec__for_each(id, &writer->locations) {
 		const struct frame *frame = &writer->profile->frames.at[*id];
 		struct placed_binary *placed = &writer->binaries[frame->binary];
 
-		placed->used = true;
+		placed->locations++;
 		placed->has_lines |= frame->line > 0;
 		placed->absolute |= frame->offset >= MAPPING_SIZE;
 	}
-	for (binary_id id = 0; id < writer->profile->binaries.len; id++) {
-		if (writer->binaries[id].used)
-			put_mapping(writer, id);
-	}
+	put_mappings(writer);
 	vec__for_each(id, &writer->locations)
 		put_location(writer, *id);
 	/* Without a system name, pprof leaves a name as it is. */

@@ -37,6 +37,15 @@ TEST(filters_apply)
 		    "worker;main;serve;memcpy 20\n");
 }
 
-RUN_TESTS(cmocka_unit_test(lines_are_sorted_and_kernel_frames_marked),
+TEST(blocked_time_is_in_microseconds)
+{
+	PROFILE profile = INVENT({ 1, "wait", .period = 1400, .event = "off-cpu" },
+				 { 3, "wait@1", .period = 2000400, .event = "off-cpu" });
+
+	assert_text(render__folded(profile, ""), "app;wait 2002\n");
+}
+
+RUN_TESTS(cmocka_unit_test(blocked_time_is_in_microseconds),
+	  cmocka_unit_test(lines_are_sorted_and_kernel_frames_marked),
 	  cmocka_unit_test(stacks_that_read_alike_are_one_line),
 	  cmocka_unit_test(what_is_not_known_is_said), cmocka_unit_test(filters_apply))

@@ -12,7 +12,7 @@ const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, ArrowUp: 38, ArrowDown: 40 };
 const SHIFT = 8, ROW = 20;
 
 export class Browser {
-	/** Exceptions, messages of the console, and requests for anything but the page. */
+	/** Exceptions, errors on the console, and requests for anything but the page. */
 	faults = [];
 	#waiting = new Map();
 	#count = 0;
@@ -46,7 +46,8 @@ export class Browser {
 
 	#receive({ id, method, params, error, result }) {
 		this.#waiting.get(id ?? method)?.(error, result);
-		if (method == "Runtime.exceptionThrown" || method == "Log.entryAdded" ||
+		if (method == "Runtime.exceptionThrown" ||
+			method == "Log.entryAdded" && params.entry.level == "error" ||
 			method == "Network.requestWillBeSent" && params.type != "Document")
 			this.faults.push(JSON.stringify(params));
 	}

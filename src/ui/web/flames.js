@@ -7,13 +7,19 @@ const NOISE = 3;
 
 /** @typedef {{box: Box | null, x: number, width: number}} Placed No box: a run of thin ones. */
 
-/** From -1, vanished, to 1, new; zero within the noise of sampling. @param {Sum} sum */
+/**
+ * From -1, vanished, to 1, new; zero within the noise of sampling.
+ * @param {Sum} sum
+ */
 function changeOf({ value, old, samples, oldSamples }) {
 	const variance = value ** 2 / (samples || 1) + old ** 2 / (oldSamples || 1);
 	return (value - old) ** 2 > NOISE ** 2 * variance ? (value - old) / Math.max(value, old) : 0;
 }
 
-/** A function has the same shade wherever it is. @param {string} text */
+/**
+ * A function has the same shade wherever it is.
+ * @param {string} text
+ */
 function hashOf(text) {
 	let hash = 0;
 	for (let i = 0; i < Math.min(text.length, 64); i++) hash = hash * 31 + text.charCodeAt(i) | 0;
@@ -23,11 +29,20 @@ function hashOf(text) {
 class Flames {
 	pane = part("flames");
 	canvas = element("boxes", HTMLCanvasElement);
-	/** By depth, from the left. @type {Placed[][]} */
+	/**
+	 * By depth, from the left.
+	 * @type {Placed[][]}
+	 */
 	rows = [];
-	/** By name. @type {boolean[] | null} */
+	/**
+	 * By name.
+	 * @type {boolean[] | null}
+	 */
 	marked = null;
-	/** The box that takes the whole width, and those that did before it. @type {Box[]} */
+	/**
+	 * The box that takes the whole width, and those that did before it.
+	 * @type {Box[]}
+	 */
 	zooms = [];
 	/** @type {{slice: Slice, root: Box, selected: Box, weigh: (sum: Sum) => number} | null} */
 	shown = null;
@@ -108,6 +123,7 @@ class Flames {
 			context.globalAlpha = alpha;
 			if (width < 8) return context.fillRect(x, y, width - Math.min(width / 4, 1), ROW - 1);
 			context.beginPath();
+			// @ts-ignore: TypeScript 4.8 is older than roundRect.
 			context.roundRect(x, y, width - 1, ROW - 1, 2.5);
 			context.fill();
 		};
@@ -189,7 +205,10 @@ class Flames {
 		return Boolean(left);
 	}
 
-	/** Up is the parent, and down the widest child. @param {string} key */
+	/**
+	 * Up is the parent, and down the widest child.
+	 * @param {string} key
+	 */
 	move(key) {
 		if (!this.shown) return;
 		const { selected } = this.shown;

@@ -27,7 +27,10 @@ const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789
 const DIGITS = Uint8Array.from({ length: 128 }, (_, code) =>
 	ALPHABET.indexOf(String.fromCharCode(code)));
 
-/** Gives the next number at each call. @param {string} text */
+/**
+ * Gives the next number at each call.
+ * @param {string} text
+ */
 function numbersIn(text) {
 	let at = 0;
 	return () => {
@@ -195,7 +198,10 @@ class Slice {
 		return rows;
 	}
 
-	/** The samples whose stacks hold a marked name. @param {boolean[]} marked */
+	/**
+	 * The samples whose stacks hold a marked name.
+	 * @param {boolean[]} marked
+	 */
 	matching(marked) {
 		const { graph } = this, sum = emptySum();
 		const rows = this.functions.filter(row => marked[row.name]);
@@ -294,7 +300,10 @@ class Box {
 		return boxes.reverse();
 	}
 
-	/** From a root: the box that has the names of `other`, or the nearest. @param {Box} other */
+	/**
+	 * From a root: the box that has the names of `other`, or the nearest.
+	 * @param {Box} other
+	 */
 	follow(other) {
 		let box = /** @type {Box} */ (this);
 		for (const { name } of other.lineage().slice(1)) {

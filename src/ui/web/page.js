@@ -5,7 +5,10 @@ const MAX_THREADS = 1000;
 /** @type {Record<string, (sum: Sum) => number>} */
 const WIDTHS = { both: sum => sum.value + sum.old, new: sum => sum.value, old: sum => sum.old };
 
-/** The test for a name that a search stands for. @param {string} query */
+/**
+ * The test for a name that a search stands for.
+ * @param {string} query
+ */
 function matcherOf(query) {
 	const inner = query.slice(1, -1), lower = query.toLowerCase();
 
@@ -26,7 +29,10 @@ class Page {
 	strip = new Strip(() => this.cutSlice(true));
 	table = new Table(name => this.pick(name));
 	inverted = false;
-	/** The tracks of each choice of thread, after the first. @type {number[][]} */
+	/**
+	 * The tracks of each choice of thread, after the first.
+	 * @type {number[][]}
+	 */
 	choices = [];
 
 	/** @param {{title: string, graphs: GraphData[]}} data */
@@ -65,7 +71,10 @@ class Page {
 		};
 	}
 
-	/** Whether the key was ours. @param {string} key @param {Element | null} focus */
+	/**
+	 * Whether the key was ours.
+	 * @param {string} key @param {Element | null} focus
+	 */
 	press(key, focus) {
 		const { flames } = this;
 		/** @type {Record<string, () => unknown>} */
@@ -115,7 +124,10 @@ class Page {
 		this.showFlames(false);
 	}
 
-	/** The events of a profile share their columns, so the range stays. @param {number} index */
+	/**
+	 * The events of a profile share their columns, so the range stays.
+	 * @param {number} index
+	 */
 	changeEvent(index) {
 		this.events.selectedIndex = index;
 		this.graph = this.openGraph();
@@ -169,7 +181,10 @@ class Page {
 		this.flames.show(slice, slice.root(this.inverted), WIDTHS[this.widths.value], keepPlace);
 	}
 
-	/** A row of the table marks its function; a second time, it stops. @param {number} name */
+	/**
+	 * A row of the table marks its function; a second time, it stops.
+	 * @param {number} name
+	 */
 	pick(name) {
 		const query = `"${this.graph.names[name].text}"`;
 		this.find(this.search.value == query ? "" : query);
@@ -183,7 +198,9 @@ class Page {
 
 	showMatches() {
 		const { slice, graph } = this, query = this.search.value;
-		let marked = null, verdict = "";
+		/** @type {boolean[] | null} */
+		let marked = null;
+		let verdict = "";
 
 		try {
 			const matches = matcherOf(query);

@@ -92,7 +92,7 @@ class Strip {
 		const context = freshContext(this.canvas), height = this.canvas.clientHeight - AXIS;
 		const rates = columns.map(([start, end], column) => slice.timeline[column] / (end - start));
 		const highest = Math.max(...rates) || 1;
-		const [inside, outside] = [styleOf("user").split(" ")[0], styleOf("line")];
+		const [inside, outside] = [styleOf("bar"), styleOf("line")];
 
 		if (range) {
 			const from = columns[range[0]][0], to = columns[range[1]][1];

@@ -15,7 +15,7 @@
 #define ROW 17
 #define GLYPH 6.7
 #define INSET 3
-#define THINNEST 0.5
+#define THINNEST 1
 #define MIN_LABEL 3
 #define SHADES 4
 
@@ -62,12 +62,13 @@ static double pixels(const struct flame_graph *graph, u64 period)
 	return percent(period, graph->boxes.at[BOX_ROOT].count.period) * (WIDTH - 2 * MARGIN) / 100;
 }
 
-static void put_box(FILE *out, const struct flame_graph *graph, const struct box *box, u32 y,
+static void put_box(FILE *out, const struct flame_graph *graph, const struct box *box,
 		    const char *event)
 {
 	const char *name = flame_graph__text(graph, box);
 	double x = MARGIN + pixels(graph, box->start), width = pixels(graph, box->count.period);
 	double columns = (width - 2 * INSET) / GLYPH;
+	u32 y = HEAD + box->depth * ROW;
 
 	fputs("<g><title>", out);
 	put_text(out, name, TEXT_UNLIMITED);
@@ -113,7 +114,7 @@ void svg__write(FILE *out, const struct profile *profile, const struct filter *f
 	fputs("</text>\n", out);
 	vec__for_each(box, &graph.boxes) {
 		if (pixels(&graph, box->count.period) >= THINNEST)
-			put_box(out, &graph, box, height - MARGIN - (box->depth + 1) * ROW, name);
+			put_box(out, &graph, box, name);
 	}
 	fputs("</svg>\n", out);
 }

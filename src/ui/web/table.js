@@ -37,7 +37,8 @@ function columnsOf({ graph, total, exactTotals }) {
 		title: "Function",
 		key: row => names[row.name].text,
 		cell: row => {
-			const { text, binary } = names[row.name], cell = make("td", text, make("small", binary));
+			const { text, binary } = names[row.name], cell = make("td", text);
+			if (!text.startsWith(binary)) cell.append(make("small", binary));
 			cell.title = text;
 			return cell;
 		},

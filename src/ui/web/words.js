@@ -20,11 +20,17 @@ function make(tag, ...children) {
 	return made;
 }
 
-/** The value of a variable of page.css. @param {string} name */
+/**
+ * The value of a variable of page.css.
+ * @param {string} name
+ */
 const styleOf = name =>
 	getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
-/** Clears a canvas, and gives it a pixel for each of the screen's. @param {HTMLCanvasElement} canvas */
+/**
+ * Clears a canvas, and gives it a pixel for each of the screen's.
+ * @param {HTMLCanvasElement} canvas
+ */
 function freshContext(canvas) {
 	canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
 	canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
@@ -65,7 +71,10 @@ function describeCost(sum, data) {
 	return data.unit == "samples" ? samples : `${amount(sum.value, data)} · ${samples}`;
 }
 
-/** The lines that follow a box's name. @param {Box} box @param {Slice} slice */
+/**
+ * The lines that follow a box's name.
+ * @param {Box} box @param {Slice} slice
+ */
 function describeBox(box, { graph, total }) {
 	const { binary, kind } = graph.names[box.name], cost = describeCost(box.sum, graph.data);
 	const lines = [graph.data.compares ? cost : `${share(box.sum.value, total.value)} · ${cost}`];
