@@ -4,13 +4,13 @@
  */
 #include "formats/pprof.h"
 
-#include <zlib.h>
-
 #include "base/clock.h"
 #include "base/text.h"
 #include "formats/folded_input.h"
+#include "formats/gzip.h"
 #include "formats/protobuf.h"
 #include "profile/diff_runs.h"
+#include "profile/stack_batch.h"
 
 /* clang-format off */
 /* The numbers of profile.proto's fields. */
@@ -28,8 +28,6 @@ enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4 };
 
 /* A profile holds many address spaces and pprof knows one, so each file gets a place of its own. */
 #define MAPPING_SIZE ((u64)1 << 40)
-#define GZIP_WINDOW (MAX_WBITS + 16)
-#define BLOCK_SIZE (64 * KIB)
 
 /* The rows that differ only in what pprof does not keep, such as the CPU. */
 struct merged_row {
@@ -49,13 +47,12 @@ struct placed_binary {
 };
 
 struct writer {
-	FILE *out;
 	const struct profile *profile;
 	const struct filter *filter;
 	event_id first, end;
-	z_stream zip;
-	/* What is still to be compressed; a message in it; and one in that. */
-	byte_vec top, message, inner;
+	/* The outermost message; one in it; and one in that. */
+	struct gzip top;
+	byte_vec message, inner;
 	struct strings strings;
 	TABLE(struct merged_row) rows;
 	TABLE(struct named_function) functions;
@@ -67,26 +64,10 @@ struct writer {
 	struct placed_binary *binaries;
 };
 
-static void writer__compress(struct writer *writer, int flush)
-{
-	u8 block[BLOCK_SIZE];
-
-	writer->zip.next_in = writer->top.at;
-	writer->zip.avail_in = writer->top.len;
-	do {
-		writer->zip.next_out = block;
-		writer->zip.avail_out = sizeof(block);
-		deflate(&writer->zip, flush);
-		fwrite(block, 1, sizeof(block) - writer->zip.avail_out, writer->out);
-	} while (!writer->zip.avail_out);
-	writer->top.len = 0;
-}
-
 static void writer__end_message(struct writer *writer, u32 field)
 {
-	protobuf__move(&writer->top, field, &writer->message);
-	if (writer->top.len >= BLOCK_SIZE)
-		writer__compress(writer, Z_NO_FLUSH);
+	protobuf__move(&writer->top.pending, field, &writer->message);
+	gzip__drain(&writer->top);
 }
 
 static string_id writer__string(struct writer *writer, const char *text)
@@ -144,8 +125,8 @@ static void put_period(struct writer *writer)
 			count__add(&sum, row->count);
 	}
 	put_type(writer, TOP_PERIOD_TYPE, name, event_counts_time(name));
-	protobuf__number(&writer->top, TOP_PERIOD, sum.period / MAX(sum.samples, 1));
-	protobuf__number(&writer->top, TOP_DEFAULT_TYPE, writer__string(writer, name));
+	protobuf__number(&writer->top.pending, TOP_PERIOD, sum.period / MAX(sum.samples, 1));
+	protobuf__number(&writer->top.pending, TOP_DEFAULT_TYPE, writer__string(writer, name));
 }
 
 static void put_date(struct writer *writer)
@@ -157,7 +138,7 @@ static void put_date(struct writer *writer)
 
 		if (!strcmp(profile__text(profile, fact->name), "captured on") &&
 		    strptime(profile__text(profile, fact->value), "%F %T UTC", &parts)) {
-			protobuf__number(&writer->top, TOP_TIME, timegm(&parts) * SECOND);
+			protobuf__number(&writer->top.pending, TOP_TIME, timegm(&parts) * SECOND);
 			return;
 		}
 	}
@@ -345,15 +326,22 @@ static void put_samples(struct writer *writer)
 		    sieve__judge(&sieve, row, &parent) == VERDICT_SHOWN)
 			count__add(&table__entry(&writer->rows, key)->count, row->count);
 	}
-	vec__for_each(row, &writer->rows)
-		put_sample(writer, row);
-	protobuf__number(&writer->top, TOP_DURATION, sieve.duration);
+	for (size_t first = 0; first < writer->rows.len; first += STACK_BATCH) {
+		size_t end = MIN(first + STACK_BATCH, writer->rows.len);
+		struct stack_batch batch = { 0 };
+
+		for (size_t i = first; i < end; i++)
+			stack_batch__add(&batch, writer->rows.at[i].stack);
+		stack_batch__warm(&batch, profile);
+		for (size_t i = first; i < end; i++)
+			put_sample(writer, &writer->rows.at[i]);
+	}
+	protobuf__number(&writer->top.pending, TOP_DURATION, sieve.duration);
 }
 
 static void writer__free(struct writer *writer)
 {
-	deflateEnd(&writer->zip);
-	vec__free(&writer->top);
+
 	vec__free(&writer->message);
 	vec__free(&writer->inner);
 	strings__free(&writer->strings);
@@ -372,7 +360,6 @@ void pprof__write_events(FILE *out, const struct profile *profile, const struct 
 {
 	CLEANUP(writer__free)
 	struct writer writer = {
-		out,
 		profile,
 		filter,
 		first,
@@ -383,9 +370,7 @@ void pprof__write_events(FILE *out, const struct profile *profile, const struct 
 	};
 
 	strings__init(&writer.strings);
-	deflateInit2(&writer.zip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MAX_MEM_LEVEL,
-		     Z_DEFAULT_STRATEGY);
-	alloc__check(writer.zip.state);
+	gzip__open(&writer.top, out);
 	put_types(&writer);
 	put_samples(&writer);
 	put_code(&writer);
@@ -396,7 +381,7 @@ void pprof__write_events(FILE *out, const struct profile *profile, const struct 
 		vec__append(&writer.message, *text, strlen(*text));
 		writer__end_message(&writer, TOP_STRING);
 	}
-	writer__compress(&writer, Z_FINISH);
+	gzip__close(&writer.top);
 }
 
 void pprof__write(FILE *out, const struct profile *profile, const struct filter *filter)

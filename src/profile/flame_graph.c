@@ -1,6 +1,6 @@
 /*
  * A million stacks can make twenty million boxes, and nobody wants that tree. So paths are dealt
- * out from the root, in place, as by a radix sort: a branch is a range of paths, and only the
+ * out from the root, as by a radix sort: a branch is a range of paths, and only the
  * branches that matter are opened. Nothing is hashed.
  */
 #include "profile/flame_graph.h"
@@ -22,13 +22,16 @@ struct dealer {
 	branch_vec children;
 	/* While it is dealt out. By name: the child, plus one. By path: the next name. */
 	u32 *child_of, *name_of;
+	/* A copy of its paths. */
+	struct flame_path *hand;
 };
 
 static struct dealer dealer__for(struct flame_paths *paths, enum box_order order)
 {
 	return (struct dealer){ paths, order,
 				.child_of = alloc__zeroed(paths->names.len, sizeof(u32)),
-				.name_of = alloc__zeroed(paths->all.len, sizeof(u32)) };
+				.name_of = alloc__zeroed(paths->all.len, sizeof(u32)),
+				.hand = alloc__zeroed(paths->all.len, sizeof(struct flame_path)) };
 }
 
 static void dealer__free(struct dealer *dealer)
@@ -36,6 +39,7 @@ static void dealer__free(struct dealer *dealer)
 	vec__free(&dealer->children);
 	free(dealer->child_of);
 	free(dealer->name_of);
+	free(dealer->hand);
 }
 
 static int compare_children(const void *left, const void *right, void *context)
@@ -79,32 +83,30 @@ static void dealer__count(struct dealer *dealer, const struct branch *branch)
 	}
 }
 
-/* Swaps each path into the range of its child, which grows from `first` to its whole length. */
+/* Moves each path to the range of its child, which grows from `first` to its whole length. */
 static void dealer__move(struct dealer *dealer, const struct branch *branch)
 {
 	struct flame_path *paths = dealer->paths->all.at;
-	struct branch *children = dealer->children.at;
 	u32 first = branch->first;
 
-	for (size_t i = 0; i < dealer->children.len; i++) {
-		u32 length = children[i].end;
+	vec__for_each(child, &dealer->children) {
+		u32 length = child->end;
 
-		dealer->child_of[children[i].name] = i + 1;
-		children[i].first = children[i].end = first;
+		dealer->child_of[child->name] = child - dealer->children.at + 1;
+		child->first = child->end = first;
 		first += length;
 	}
-	for (struct branch *child = children; child < &vec__last(&dealer->children); child++) {
-		while (child->end < child[1].first) {
-			u32 from = child->end, name = dealer->name_of[from];
-			u32 to = children[dealer->child_of[name] - 1].end++;
-			struct flame_path path = paths[from];
-
-			paths[from] = paths[to];
-			paths[to] = path;
-			dealer->name_of[from] = dealer->name_of[to];
-		}
+	if (dealer->children.len == 1) {
+		dealer->children.at[0].end = branch->end;
+		return;
 	}
-	vec__last(&dealer->children).end = branch->end;
+	memcpy(dealer->hand, &paths[branch->first], (branch->end - branch->first) * sizeof(*paths));
+	for (u32 i = branch->first; i < branch->end; i++) {
+		struct branch *child =
+			&dealer->children.at[dealer->child_of[dealer->name_of[i]] - 1];
+
+		paths[child->end++] = dealer->hand[i - branch->first];
+	}
 }
 
 static void dealer__deal(struct dealer *dealer, const struct branch *branch)
