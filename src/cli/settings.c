@@ -1,6 +1,7 @@
 #include "cli/settings.h"
 
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 
@@ -117,7 +118,19 @@ struct error *settings__settle(struct settings *settings)
 		settings->capture.schedule.interval =
 			wishes->time_step ? CLAMP(view->time_quantum, MIN_INTERVAL, SECOND)
 					  : SECOND;
+	if (settings->input.kallsyms && access(settings->input.kallsyms, R_OK))
+		return error__new("cannot read %s: %m; give --kallsyms a copy of /proc/kallsyms",
+				  settings->input.kallsyms);
 	TRY(finder__new(settings->symfs, &settings->input.finder));
 	settings->annotate.annotator.finder = settings->input.finder;
 	return NULL;
+}
+
+struct pen settings__pen(const struct settings *settings, FILE *out)
+{
+	struct pen pen = pen__for(out);
+
+	if (settings->colour != COLOUR_AUTO)
+		pen.colour = settings->colour == COLOUR_ALWAYS;
+	return pen;
 }
