@@ -48,11 +48,11 @@ LIBRARY_PACKAGES := libc6-dev libbpf-dev libelf-dev libdw-dev zlib1g-dev \
 BUILD_PACKAGES := gcc clang bpftool $(LIBRARY_PACKAGES)
 TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
-	linux-perf binutils runc
+	linux-perf binutils runc nodejs chromium-headless-shell
 ifeq ($(MACHINE),x86_64)
 TEST_PACKAGES += gcc-multilib binutils-aarch64-linux-gnu qemu-system-arm
 endif
-LINT_PACKAGES := clang-format clang-tidy shellcheck
+LINT_PACKAGES := clang-format clang-tidy shellcheck node-typescript
 BENCH_PACKAGES := bpftrace hyperfine time python3 sqlite3 perl
 
 ifneq ($(V),1)
@@ -92,6 +92,7 @@ $(SKELETON): $(BUILD)/bpf/profiler.o
 		echo '// NOLINTEND'; } > $@
 
 $(BUILD)/src/capture/probe.o: $(SKELETON)
+$(BUILD)/src/ui/web/html.o: $(wildcard $(addprefix src/ui/web/*.,html css js))
 
 run: $(BUILD)/bpfprof
 	$< --percent-limit 0.5 -- g++ -O2 -S -o /dev/null bench/inputs/templates.cc
@@ -111,6 +112,7 @@ $(BUILD)/tidy/%.ok: % .clang-tidy $(SKELETON) $(filter %.h,$(C_FILES))
 lint: $(TIDY) | $(AFTER_DEPS)
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
+	tsc -p src/ui/web
 	tests/check-includes.sh
 	$(MAKE) BUILD=$(BUILD)/gcc CC=gcc WERROR=-Werror all unit-tests
 	$(MAKE) BUILD=$(BUILD)/clang CC=clang WERROR=-Werror all unit-tests

@@ -19,15 +19,16 @@ root=$work/root sysroot=${SYSROOT:-/}
 case ${ARCH:-amd64} in
 amd64)
 	machine=(qemu-system-x86_64 -cpu "${CPU:-qemu64}" -device 'isa-serial,chardev=out,index=1')
-	triplet=x86_64-linux-gnu console=ttyS0 port=ttyS1
+	triplet=x86_64-linux-gnu console=ttyS0 port=ttyS1 shift=2
 	;;
 arm64)
 	machine=(qemu-system-aarch64 -M virt -cpu "${CPU:-cortex-a72}" -device 'pci-serial,chardev=out')
-	# Time goes by instructions: so the PMU can count those, and interrupts come between any two.
-	machine+=(-icount 'shift=1,sleep=off')
-	triplet=aarch64-linux-gnu console=ttyAMA0 port=ttyS0
+	triplet=aarch64-linux-gnu console=ttyAMA0 port=ttyS0 shift=1
 	;;
 esac
+# Time goes by instructions: so a busy host changes nothing, a PMU can count them, and interrupts
+# come between any two.
+machine+=(-icount "shift=$shift,sleep=off")
 
 # usage: add_libraries FILE...
 # Not by ldd, which cannot read another architecture's files.
