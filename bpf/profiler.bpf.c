@@ -1,5 +1,6 @@
 /* The kernel side's entry points. docs/architecture.md says how they work together. */
 #include "sample.h"
+#include "sweep.h"
 #include "tracepoint.h"
 
 /* The helpers that read memory and stacks are open only to programs under such a licence. */
@@ -50,6 +51,54 @@ int bpfprof_relay(void *context)
 {
 	bpf_tail_call(context, &trace_handler, 0);
 	return TRACEPOINT_PASS_ON;
+}
+
+/* These four are loaded only for time off the CPU. The idle task never has a wait. */
+SEC("tp_btf/sched_switch")
+int bpfprof_switch(__u64 *arguments)
+{
+	struct task_struct *leaving = (void *)arguments[1], *coming = (void *)arguments[2];
+	struct wait *ending = coming->pid ? task__wait(coming, false) : NULL;
+	__u64 now = 0;
+
+	if (ending && !ending->ended)
+		ending->ended = now = bpf_ktime_get_ns();
+	if (leaving->pid)
+		waits__leave(arguments, (bool)arguments[0], now);
+	return 0;
+}
+
+SEC("tp_btf/sched_wakeup")
+int bpfprof_wakeup(__u64 *arguments)
+{
+	struct wait *wait = task__wait((void *)arguments[0], false);
+
+	if (wait && !wait->woken && !wait->ended)
+		wait->woken = bpf_ktime_get_ns();
+	return 0;
+}
+
+SEC("tp_btf/sched_process_fork")
+int bpfprof_birth(__u64 *arguments)
+{
+	struct task_struct *parent = (void *)arguments[0];
+	struct wait *wait = ids__are_targets(task__process_id(parent), task__id(parent))
+				    ? task__wait((void *)arguments[1], true)
+				    : NULL;
+
+	if (wait && is_tracing())
+		wait__open(wait, 0, bpf_ktime_get_ns(), true);
+	return 0;
+}
+
+SEC("iter/task")
+int bpfprof_sweep(struct bpf_iter__task *context)
+{
+	struct task_struct *task = context->task;
+
+	if (task)
+		sweep__visit(context->meta->seq, task);
+	return 0;
 }
 
 /*

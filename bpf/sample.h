@@ -66,14 +66,10 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 		.period = hit->period,
 		.event = hit->event,
 		/* A guest is interrupted, but passes no tracepoints. */
-		.guest = hit->kind != HIT_TRACEPOINT && task->flags & PF_VCPU,
-		.sample = { .pid = hit->pid,
-			    .tid = hit->tid,
-			    .cgroup = place.seat->cgroup.id,
-			    .thread_start = task->start_time,
-			    .process_start = task->group_leader->start_time },
+		.guest = hit->kind < HIT_TRACEPOINT && task->flags & PF_VCPU,
+		.wait = hit->wait,
 	};
-	task__read_comm(task, sample->comm);
+	row__name_task(row, task, hit->pid, hit->tid, place.seat->cgroup.id);
 
 	if (hit__has_detail(hit) && (detail = shard__at(shard, end, ABI_MAX_DETAIL_WORDS))) {
 		detail__take(detail, hit, place.seat);
@@ -82,7 +78,9 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 		hash = detail->head.id;
 	}
 
-	if (!arch__is_kernel_address(hit->ip)) {
+	if (hit->kind == HIT_FIRST_WAIT) {
+		sample->kernel_ip = hit->ip;
+	} else if (!arch__is_kernel_address(hit->ip)) {
 		sample->user_ip = hit->ip;
 	} else if ((stack = shard__at(shard, end, KERNEL_STACK_WORDS))) {
 		kernel_stack(stack, hit->context);
@@ -93,7 +91,7 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 	}
 
 	place.seat->end = WALK_COMPLETE;
-	if (user_stack(place.seat_number, place.shard_number, end) &&
+	if (hit->kind != HIT_FIRST_WAIT && user_stack(place.seat_number, place.shard_number, end) &&
 	    (stack = shard__at(shard, end, ABI_WORDS(*stack)))) {
 		/* A precise event's address names the leaf; the walk starts from the registers. */
 		sample->user_ip = sample->user_ip ?: arch__place(task__registers(task));
@@ -107,7 +105,8 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 	return end;
 }
 
-/* Counts or spills the seat's row, whose records reach up to `end`. True if the log had room. */
+/* Counts or spills the seat's row, whose records reach up to `end`. True if the log had room. The
+ * row is left with the id that userspace will know it by, or zero if it is lost. */
 __noinline int settle_row(__u32 seat_number, __u32 shard_number, __u32 end, int must_stay)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
@@ -120,15 +119,22 @@ __noinline int settle_row(__u32 seat_number, __u32 shard_number, __u32 end, int 
 
 	bool has_room = shard__has_room(shard);
 	if (has_room ? seat->end == WALK_MISSED : !must_stay) {
+		__u64 id = seat->row.head.id;
+
 		row__complete(&seat->row, task);
+		/* Stacks that begin alike may end differently. */
+		seat->row.head.id = hash__add(id, seat->row.sample.time);
 		if (spill(shard, end, seat, seat_number, task)) {
 			tally->spilled++;
 			return has_room;
 		}
+		seat->row.head.id = id;
 	}
 	/* With no room to spill it, a sample is still counted, with the frames that it has. */
-	if (!has_room || !count(shard, shard_number, &seat->row, task))
+	if (!has_room || !count(shard, shard_number, &seat->row, task)) {
 		tally->no_room++;
+		seat->row.head.id = 0;
+	}
 	return has_room;
 }
 
@@ -158,6 +164,19 @@ __noinline int find_cgroup(__u32 seat_number)
 	return seat && seat->cgroup.is_target;
 }
 
+static __always_inline void sample__take_at(const struct hit *hit, struct place place)
+{
+	struct abi_tally *tally = place.shard ? shard__tally(place.shard, hit->event) : NULL;
+
+	if (!tally)
+		return;
+	tally->runs++;
+	if (hit->is_target && find_cgroup(place.seat_number))
+		sample__settle(hit, place);
+	else
+		tally->filtered++;
+}
+
 static __always_inline void sample__take(const struct hit *hit)
 {
 	struct place place;
@@ -170,13 +189,6 @@ static __always_inline void sample__take(const struct hit *hit)
 		return;
 	}
 
-	struct abi_tally *tally = place.shard ? shard__tally(place.shard, hit->event) : NULL;
-	if (tally) {
-		tally->runs++;
-		if (hit->is_target && find_cgroup(place.seat_number))
-			sample__settle(hit, place);
-		else
-			tally->filtered++;
-	}
+	sample__take_at(hit, place);
 	place__leave(place);
 }

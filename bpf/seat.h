@@ -22,6 +22,13 @@ static __always_inline __u32 first_seat(void)
 	return bpf_get_smp_processor_id() * config.seats;
 }
 
+static __always_inline bool is_tracing(void)
+{
+	const struct abi_seat *seat = seat__get(first_seat());
+
+	return seat && seat->tracing;
+}
+
 static __always_inline bool place__try(struct place *place, __u32 number)
 {
 	struct abi_seat *seat = seat__get(number);

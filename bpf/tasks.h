@@ -71,18 +71,27 @@ static __always_inline void targets__set(enum abi_target_kind kind, __u32 id, bo
 		__sync_fetch_and_and(word, ~ABI_TARGET_BIT(id));
 }
 
-static __always_inline bool task__is_target(struct task_struct *task, int pid, int tid)
+static __always_inline bool ids__are_targets(int pid, int tid)
 {
 	if (pid < 0 || tid < 0)
-		return false;
-	if (config.by_uid && (__u32)bpf_get_current_uid_gid() != config.uid)
-		return false;
-	if (config.command_pid && (__u32)pid == config.command_pid &&
-	    task->self_exec_id == task->parent_exec_id)
 		return false;
 	if (config.by_process && targets__has(ABI_TARGET_PROCESS, pid))
 		return true;
 	return config.by_thread ? targets__has(ABI_TARGET_THREAD, tid) : !config.by_process;
+}
+
+static __always_inline bool task__is_still_us(struct task_struct *task, int pid)
+{
+	return config.command_pid && (__u32)pid == config.command_pid &&
+	       task->self_exec_id == task->parent_exec_id;
+}
+
+/* Of the running task. */
+static __always_inline bool task__is_target(struct task_struct *task, int pid, int tid)
+{
+	if (config.by_uid && (__u32)bpf_get_current_uid_gid() != config.uid)
+		return false;
+	return !task__is_still_us(task, pid) && ids__are_targets(pid, tid);
 }
 
 /*

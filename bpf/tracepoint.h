@@ -20,13 +20,6 @@ struct {
 /* By event: what the targets' hits have counted since the last sample. */
 SCRATCH(trace_counts, __u64);
 
-static __always_inline bool is_tracing(void)
-{
-	const struct abi_seat *seat = seat__get(first_seat());
-
-	return seat && seat->tracing;
-}
-
 /* Completes the hit, and returns whether it is a sample. */
 static __always_inline bool tracepoint__read(struct hit *hit)
 {

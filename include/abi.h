@@ -42,6 +42,7 @@ struct abi_config {
 	/* The command that we started: until it has called exec, it is still bpfprof. */
 	__u32 command_pid;
 	bool by_uid, by_process, by_thread;
+
 	struct abi_hierarchies hierarchies;
 	/* Unless the first is zero, a target is in one of these or below it. */
 	__u64 cgroups[ABI_MAX_TARGET_CGROUPS];
@@ -109,6 +110,9 @@ enum abi_record_kind {
 	/* These two are only in the `spills` ring. */
 	ABI_PAGE,
 	ABI_SPILL,
+	ABI_WAITED,
+	/* Only from a sweep. */
+	ABI_SLEEPER,
 };
 
 struct abi_record {
@@ -153,6 +157,16 @@ struct abi_sample {
 	__u64 time;
 };
 
+/* What a thread that is off the CPU waits for. */
+enum abi_wait {
+	ABI_NO_WAIT,
+	ABI_ASLEEP,
+	ABI_RUNNABLE,
+};
+
+/* The `kernel_ip` of a wait. Its kernel stack may begin with our own frames. */
+#define ABI_IN_SCHEDULER (~0ULL)
+
 struct abi_row {
 	struct abi_record head;
 	__u64 samples, period;
@@ -160,8 +174,16 @@ struct abi_row {
 	__u32 user_stack, kernel_stack, detail;
 	__u16 event;
 	/* The CPU was running a virtual machine. */
-	__u16 guest;
+	__u8 guest;
+	/* An enum abi_wait. */
+	__u8 wait;
 	struct abi_sample sample;
+};
+
+/* Nanoseconds off the CPU, of the row with that id. A sweep sets `end` if the wait goes on. */
+struct abi_waited {
+	struct abi_record head;
+	__u64 row, asleep, runnable;
 };
 
 /* The flags of a struct perf_branch_entry that set branches apart. */
@@ -196,6 +218,17 @@ struct abi_spill {
 	__u16 cpu, seat;
 	__u32 kernel_pid;
 	struct walk_state state;
+};
+
+/* A thread that a sweep has found waiting. Its row points at no records. */
+struct abi_sleeper {
+	struct abi_record head;
+	struct abi_spill spill;
+	/* Where its stack ends, if it is on its own. */
+	__u64 stack_top;
+	/* In bytes, or an error. */
+	__s64 kernel_size;
+	__u64 kernel_callers[ABI_MAX_KERNEL_FRAMES];
 };
 
 /* The record's id is the page's address. */
@@ -278,6 +311,8 @@ enum abi_notice_kind {
 	 * namespace. */
 	ABI_NOTICE_CGROUP,
 	ABI_NOTICE_HOME,
+	/* An abi_waited_notice, for which there was no shard. */
+	ABI_NOTICE_WAITED,
 };
 
 /* A text follows. */
@@ -285,6 +320,11 @@ struct abi_notice {
 	__u64 time;
 	__u32 kind;
 	__u32 pid;
+};
+
+struct abi_waited_notice {
+	struct abi_notice head;
+	struct abi_waited waited;
 };
 
 struct abi_cgroup_notice {

@@ -8,6 +8,7 @@
 #include <linux/perf_event.h>
 #include <linux/types.h>
 
+#define TASK_RUNNING 0
 #define PF_VCPU 0x00000001
 #define PF_KTHREAD 0x00200000
 
@@ -89,7 +90,25 @@ struct nsproxy {
 	struct cgroup_namespace *cgroup_ns;
 };
 
+struct cred {
+	struct {
+		unsigned int val;
+	} uid;
+};
+
+struct thread_info {
+	__u32 cpu;
+};
+
 struct task_struct {
+	struct thread_info thread_info;
+	unsigned int __state;
+	int exit_state;
+	/* It has been a byte, and an int. */
+	int on_cpu;
+	unsigned long nvcsw;
+	unsigned long nivcsw;
+	const struct cred *cred;
 	unsigned int flags;
 	unsigned int in_execve : 1;
 	int pid;
@@ -117,6 +136,15 @@ struct perf_sample_data {
 /* What the context of a perf_event program really is. */
 struct bpf_perf_event_data_kern {
 	struct perf_sample_data *data;
+};
+
+struct bpf_iter_meta {
+	struct seq_file *seq;
+};
+
+struct bpf_iter__task {
+	struct bpf_iter_meta *meta;
+	struct task_struct *task;
 };
 
 struct module {

@@ -21,6 +21,7 @@ void batch__free(struct batch *batch)
 		vec__free(&log->words);
 	vec__free(&batch->logs);
 	vec__free(&batch->ledgers);
+	vec__free(&batch->waited);
 	free(batch);
 }
 

@@ -26,6 +26,7 @@ struct cpu_log {
 };
 
 typedef VEC(struct ledger) ledger_vec;
+typedef VEC(struct abi_waited) waited_vec;
 
 /* These own their texts and a reference to their objects. */
 typedef VEC(struct change) change_vec;
@@ -44,6 +45,8 @@ struct batch {
 	VEC(struct cpu_log) logs;
 	/* By event; but for what the logs say. */
 	ledger_vec ledgers;
+	/* The time off the CPU that is not in the logs. */
+	waited_vec waited;
 	/* No sample of a later batch is from before `end`. */
 	u64 start, end;
 	enum ending ending;

@@ -123,6 +123,8 @@ struct error *capture__open(const struct capture_options *options, struct captur
 	TRY(traces__read_formats(&status->plan, &importer->formats));
 
 	OWNED(error__free) struct error *no_bpf = capture__open_bpf(capture, options);
+	if (no_bpf && options->events.off_cpu)
+		return error__new("--off-cpu needs BPF: %s", no_bpf->message);
 	if (no_bpf) {
 		TRY(capture__open_ring(capture));
 		status->no_bpf = TAKE(no_bpf->message);

@@ -6,9 +6,10 @@
 
 enum probe_handler event__handler(const struct event_spec *event)
 {
-	return event__is_tracepoint(event) ? PROBE_TRACEPOINT
-	       : event->fields		   ? PROBE_WITH_FIELDS
-					   : PROBE_PLAIN;
+	return event->off_cpu		     ? PROBE_SWITCH
+	       : event__is_tracepoint(event) ? PROBE_TRACEPOINT
+	       : event->fields		     ? PROBE_WITH_FIELDS
+					     : PROBE_PLAIN;
 }
 
 static int event_sampler__fd(const struct event_sampler *sampler, u32 wanted)

@@ -5,9 +5,12 @@
 
 #include "base/clock.h"
 #include "formats/user_stack.h"
+#include "profile/off_cpu.h"
 
 /* In the `end` of a stack or a detail: its `memo` is its id in the profile. */
 #define TRANSLATED 0x80
+/* Between the scheduler and our program, with that. */
+#define MAX_HOOK_FRAMES 8
 
 _Static_assert(WALK_MAX_FRAMES + ABI_MAX_KERNEL_FRAMES + 2 <= PROFILE_MAX_DEPTH, "stacks fit");
 
@@ -35,6 +38,7 @@ void importer__free(struct importer *importer)
 		ring_log__free(importer->ring);
 	free(importer->ring);
 	cgroup_names__free(&importer->cgroups);
+	waits__free(&importer->waits);
 	tracepoints__free(importer->formats);
 	vec__for_each(log, &importer->finished)
 		vec__free(log);
@@ -82,6 +86,20 @@ static void importer__push_kernel(struct importer *importer, struct trail *trail
 				      importer__kernel_frame(importer, address, time));
 }
 
+/* How many of a wait's innermost frames are only the way from the scheduler to our program. */
+static size_t importer__hook_frames(struct importer *importer, const struct abi_stack *stack,
+				    u64 time)
+{
+	for (size_t i = 0; i < MIN(stack__depth(stack), MAX_HOOK_FRAMES); i++) {
+		const char *name =
+			kernel_names__find(importer->kernel, stack->callers[i] - 1, time).function;
+
+		if (name && !strcmp(name, "__schedule"))
+			return i;
+	}
+	return 0;
+}
+
 static struct trail importer__trail(struct importer *importer, u64 *log, const struct abi_row *row,
 				    const struct space *space)
 {
@@ -99,13 +117,20 @@ static struct trail importer__trail(struct importer *importer, u64 *log, const s
 			sample);
 	}
 	if (kernel) {
-		for (size_t i = stack__depth(kernel); i-- > 0;) {
+		size_t hook = row->wait ? importer__hook_frames(importer, kernel, sample->time) : 0;
+
+		for (size_t i = stack__depth(kernel); i-- > hook;) {
 			if (arch__is_kernel_address(kernel->callers[i]))
 				importer__push_kernel(importer, &trail, kernel->callers[i] - 1,
 						      sample->time);
 		}
-		importer__push_kernel(importer, &trail, sample->kernel_ip, sample->time);
 	}
+	if (row->wait)
+		trail.stack = profile__stack(
+			importer->profile, trail.stack,
+			profile__wait_frame(importer->profile, row->wait == ABI_RUNNABLE));
+	else if (kernel)
+		importer__push_kernel(importer, &trail, sample->kernel_ip, sample->time);
 	/* A task in the middle of exec or exit has no place to show for a system call. */
 	trail.stack = trail.stack ?: profile__stack(importer->profile, STACK_NONE, FRAME_UNKNOWN);
 	return trail;
@@ -216,8 +241,9 @@ static void importer__add_log(struct importer *importer, const struct cpu_log *l
 			row.detail = importer__detail(importer, (void *)&words[record->detail],
 						      record->event);
 		profile__add_row(importer->profile, row);
-		trail__count(trail, importer->profile, row.event, record->samples,
-			     &ledgers[record->event]);
+		if (record->samples)
+			trail__count(trail, importer->profile, row.event, record->samples,
+				     &ledgers[record->event]);
 	}
 }
 
@@ -237,6 +263,8 @@ static void importer__add_drain(struct importer *importer, struct batch *batch)
 		vec__push(&batch->logs, { log - importer->finished.at, *log });
 		*log = (u64_vec){ 0 };
 	}
+	if (vec__last(importer->events).off_cpu)
+		waits__join(&importer->waits, batch);
 	vec__for_each(log, &batch->logs)
 		importer__add_log(importer, log, slot, batch->ledgers.at);
 	vec__for_each(change, &importer->changes)

@@ -5,6 +5,7 @@
 #include "capture/events/event.h"
 #include "capture/ring/ring_log.h"
 #include "capture/task_names.h"
+#include "capture/waits.h"
 #include "formats/resolver.h"
 #include "formats/tracepoints.h"
 
@@ -29,6 +30,7 @@ struct importer {
 	VEC(event_id) event_ids;
 	struct resolver resolver;
 	struct task_names tasks;
+	struct waits waits;
 };
 
 /* A tracepoints_function_fn, whose context is the importer. */

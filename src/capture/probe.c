@@ -54,6 +54,7 @@ static struct bpf_program *probe__handler(const struct probe *probe, enum probe_
 
 	return handler == PROBE_PLAIN	      ? skeleton->progs.bpfprof_sample
 	       : handler == PROBE_WITH_FIELDS ? skeleton->progs.bpfprof_fields
+	       : handler == PROBE_SWITCH      ? skeleton->progs.bpfprof_switch
 					      : skeleton->progs.bpfprof_trace;
 }
 
@@ -81,7 +82,10 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 				      ?: options->cpus <= 4 ? 8 * MIB
 							    : 32 * MIB) /
 			     sizeof(u32);
-	config->seats = options->uses[PROBE_TRACEPOINT] && config->events > 1 ? 2 : 1;
+	config->seats = (options->uses[PROBE_TRACEPOINT] || options->uses[PROBE_SWITCH]) &&
+					config->events > 1
+				? 2
+				: 1;
 	config->max_kernel_frames = MIN(kernel_frames, ABI_MAX_KERNEL_FRAMES);
 	skeleton->rodata->config = *config;
 }
@@ -92,7 +96,7 @@ static void probe__shape(const struct probe *probe, const struct probe_options *
 	const struct abi_config *config = &probe->config;
 	const struct profiler *skeleton = probe->skeleton;
 	bool by_id = config->by_process || config->by_thread,
-	     traces = options->uses[PROBE_TRACEPOINT];
+	     traces = options->uses[PROBE_TRACEPOINT], waits = options->uses[PROBE_SWITCH];
 
 	bpf_map__set_max_entries(skeleton->maps.targets,
 				 by_id ? ABI_TARGET_WORDS << config->by_thread : 1);
@@ -113,6 +117,11 @@ static void probe__shape(const struct probe *probe, const struct probe_options *
 		bpf_program__set_autoload(probe__handler(probe, handler), options->uses[handler]);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_relay, traces);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_fork, by_id);
+	bpf_program__set_autoload(skeleton->progs.bpfprof_wakeup, waits);
+	bpf_program__set_autoload(skeleton->progs.bpfprof_birth, waits);
+	bpf_program__set_autoload(skeleton->progs.bpfprof_sweep, waits);
+	bpf_map__set_autocreate(skeleton->maps.waits, waits);
+	bpf_map__set_autocreate(skeleton->maps.sleeper_walk, waits);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_homes,
 				  procfs__namespace("cgroup", INITIAL_CGROUP_NAMESPACE));
 	bpf_program__set_autoload(skeleton->progs.bpfprof_module, !access("/proc/modules", F_OK));
@@ -296,6 +305,11 @@ static struct bpf_prog_info program_info(int fd)
 u64 probe__skipped(const struct probe *probe, u32 event)
 {
 	return program_info(probe->relays.at[event]).recursion_misses;
+}
+
+int probe__sweep(const struct probe *probe)
+{
+	return bpf_iter_create(bpf_link__fd(probe->skeleton->links.bpfprof_sweep));
 }
 
 u64 *probe__targets(const struct probe *probe)

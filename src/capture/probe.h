@@ -12,6 +12,7 @@ enum probe_handler {
 	PROBE_PLAIN,
 	PROBE_WITH_FIELDS,
 	PROBE_TRACEPOINT,
+	PROBE_SWITCH,
 	PROBE_HANDLERS,
 };
 
@@ -33,7 +34,7 @@ struct probe_options {
 	bool verbose;
 };
 
-/* Loads the programs and attaches all but the handlers. */
+/* Loads the programs and attaches all but the handlers of perf's events. */
 __must_check struct error *probe__load(const struct probe_options *options, struct probe **probe);
 void probe__free(struct probe *probe);
 DEFINE_OWNED(struct probe, probe__free)
@@ -45,6 +46,9 @@ __must_check struct error *probe__attach(struct probe *probe, enum probe_handler
 					 int event_fd);
 /* The hits of a tracepoint so far for which the kernel says that it did not run the handler. */
 u64 probe__skipped(const struct probe *probe, u32 event);
+
+/* A descriptor to read one sweep from, for the caller to close; or -1. */
+int probe__sweep(const struct probe *probe);
 
 /* See ABI_TARGET_WORD. The kernel adds new processes and removes reused ids, at any time. */
 u64 *probe__targets(const struct probe *probe);

@@ -2,13 +2,33 @@
 
 #include "base/clock.h"
 #include "capture/procfs.h"
+#include "capture/sweep.h"
 
 struct sampler {
 	struct source source;
 	struct probe *probe;
 	VEC(struct event_sampler) events;
 	struct spill_assembler spills;
+	waited_vec waited;
 };
+
+static struct error *sampler__sweep(struct sampler *sampler)
+{
+	if (vec__last(&sampler->events).event->off_cpu &&
+	    !sweep(sampler->probe, &sampler->waited, &sampler->spills))
+		return error__new("cannot look for blocked threads: %m");
+	return NULL;
+}
+
+/* The next one makes up for a sweep that fails, but there may be none: so it counts as a loss. */
+static void sampler__sweep_or_count(struct sampler *sampler)
+{
+	OWNED(error__free) struct error *error = sampler__sweep(sampler);
+
+	if (error)
+		__atomic_fetch_add(&probe__event(sampler->probe, sampler->events.len - 1)->unseated,
+				   1, __ATOMIC_RELAXED);
+}
 
 /* Software events need no counter, so their group means nothing. Each kind of core has its own. */
 static const struct event_sampler *sampler__leader(const struct sampler *sampler,
@@ -32,6 +52,7 @@ static void sampler__free(struct source *source)
 	vec__free(&sampler->events);
 	probe__free(sampler->probe);
 	spill_assembler__free(&sampler->spills);
+	vec__free(&sampler->waited);
 	free(sampler);
 }
 
@@ -68,6 +89,8 @@ static void sampler__enable(struct source *source, bool on)
 		event_sampler__enable(event, on);
 	vec__for_each(cpu, &source->targets->sampled_cpus)
 		seats__set_tracing(probe__seats(sampler->probe), *cpu, on);
+	if (on)
+		sampler__sweep_or_count(sampler);
 }
 
 static struct error *sampler__add_cpu(struct source *source, u32 cpu)
@@ -105,6 +128,9 @@ static void sampler__take_notice(void *context, const void *message, size_t size
 		change.start = cgroup->id;
 		change.offset = cgroup->parent;
 		text = alloc__prefix(cgroup->name, cgroup->parent ? sizeof(cgroup->name) : 0);
+	} else if (notice->kind == ABI_NOTICE_WAITED) {
+		vec__append(&((struct sampler *)source)->waited,
+			    &((const struct abi_waited_notice *)message)->waited, 1);
 	}
 	source->filling |= notice->kind == ABI_NOTICE_FILLING;
 	change.text = text;
@@ -187,6 +213,8 @@ static void sampler__drain(struct source *source, struct batch *batch)
 	OWNED(free)
 	struct abi_tally *tallies = alloc__zeroed(sampler->events.len, sizeof(*tallies));
 
+	/* First, so that the rows that it speaks of are in this drain. */
+	sampler__sweep_or_count(sampler);
 	/* Before the drain, so that no sample is due that has yet to be taken. */
 	vec__for_each(event, &sampler->events)
 		event_sampler__read_count(event);
@@ -194,6 +222,8 @@ static void sampler__drain(struct source *source, struct batch *batch)
 		sampler__drain_cpu(sampler, *cpu, batch, tallies);
 	sampler__read_spills(sampler);
 	sampler__hand_over(sampler, batch);
+	batch->waited = sampler->waited;
+	sampler->waited = (waited_vec){ 0 };
 	vec__for_each(event, &sampler->events)
 		vec__push(&batch->ledgers, event_sampler__balance(event, tallies[event->number]));
 }
@@ -228,6 +258,8 @@ struct error *sampler__open(event_vec *events, const struct tracepoints *formats
 	vec__for_each(event, &sampler->events)
 		TRY(event_sampler__attach(event, sampler->probe, formats));
 	targets__mark(targets, probe__targets(sampler->probe));
+	/* It makes room for the waits of the threads that are there. */
+	TRY(sampler__sweep(sampler));
 	TRY(tracker__open(&sampler->source.tracker, targets, NULL));
 	*probe = sampler->probe;
 	return NULL;

@@ -110,6 +110,8 @@ const struct option_spec capture_options[] = {
 	{ 'e', "event", "EVENT,...", IN_CAPTURE, add_events, FIELD(capture.events.lists),
 	  "what to sample (cycles, else cpu-clock)" },
 	{ 0, "pfm-events", "EVENT,...", IN_CAPTURE, add_events, FIELD(capture.events.lists), NULL },
+	{ 0, "off-cpu", NULL, IN_CAPTURE, option__flag, FIELD(capture.events.off_cpu),
+	  "add the time that threads are blocked" },
 	{ 'F', "freq", "HZ", IN_CAPTURE, set_frequency, FIELD(capture.events),
 	  "samples a second, or max (999)" },
 	{ 'c', "count", "PERIOD", IN_CAPTURE, set_period, FIELD(capture.events.period),

@@ -17,6 +17,7 @@ struct error *cmd_profile(struct settings *settings, int *status)
 	TRY(session__run(settings, settings->output, true, &result));
 
 	OWNED(profile__free) struct profile *profile = result.profile;
+	show__derive_events(settings, profile, true);
 	TRY(browsing ? browse__profile(settings, profile) : show__report(settings, profile));
 	session__print_stats(settings, &result);
 	*status = result.status.command.status;

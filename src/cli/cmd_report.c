@@ -12,6 +12,8 @@ struct error *cmd_report(struct settings *settings, int *status __unused_arg)
 	TRY(browse__decide(settings, true, &browsing));
 	TRY(browsing ? browse__load(settings, &profile)
 		     : load__profile(settings, &settings->inputs, &profile));
+	if (!browsing)
+		show__derive_events(settings, profile, true);
 	TRY(browsing ? browse__profile(settings, profile) : show__report(settings, profile));
 	if (!settings->stats)
 		return NULL;

@@ -5,7 +5,17 @@
 
 #include "base/file.h"
 #include "capture/procfs.h"
+#include "profile/off_cpu.h"
 #include "symbols/kallsyms.h"
+
+/* With it, samples of cycles tell CPU time. */
+static void add_frequency(struct profile *profile, const struct event_spec *event)
+{
+	OWNED(free) char *rate = alloc__format("%llu", event->attributes.sample_freq);
+
+	if (event->attributes.freq && !strcmp(event->name, "cycles"))
+		profile__add_fact(profile, FREQUENCY_FACT, rate);
+}
 
 void facts__add(struct profile *profile, const struct settings *settings,
 		const struct capture_status *status)
@@ -29,6 +39,7 @@ void facts__add(struct profile *profile, const struct settings *settings,
 	profile__add_fact(profile, "nrcpus online", cpus);
 	profile__add_fact(profile, "cmdline", cmdline);
 	profile__add_fact(profile, "sampled without BPF", status->limits ?: "");
+	add_frequency(profile, &status->plan.events.at[0]);
 	profile->whole_run = capture->command && target_spec__is_empty(&capture->target) &&
 			     !capture->schedule.duration;
 }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/downloads.h"
+#include "cli/show.h"
 #include "cli/warnings.h"
 #include "formats/input.h"
 
@@ -44,6 +45,7 @@ static struct error *load(struct settings *settings, path_vec *paths, bool warn,
 		profile__enrich(profile, &(object_vec){ 0 },
 				(struct enrichment){ options.wishes.inlines, options.wishes.lines,
 						     servers });
+	show__derive_events(settings, profile, false);
 	TRY(settings__fit(settings, profile));
 	if (warn) {
 		warn_of_missing_fields(&settings->view, profile);

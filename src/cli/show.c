@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "cli/say.h"
 #include "cli/warnings.h"
+#include "profile/off_cpu.h"
 #include "ui/text/json.h"
 
 struct error *show__pick_events(const struct settings *settings, const struct profile *profile,
@@ -29,8 +30,30 @@ struct error *show__pick_events(const struct settings *settings, const struct pr
 			return NULL;
 		}
 	}
+	if (!strcmp(wanted, WALL_CLOCK_EVENT))
+		return error__usage(WALL_CLOCK_EVENT " is made of cpu-clock and " OFF_CPU_EVENT
+						     "; record with --off-cpu, and without -e");
 	return error__usage("the recording has no event '%s'; try --event %s", wanted,
 			    profile__text(profile, profile->events.at[EVENT_FIRST].name));
+}
+
+void show__derive_events(const struct settings *settings, struct profile *profile, bool for_report)
+{
+	const char *wanted = settings->words.event;
+
+	/* A program that adds up all events must not count the same time twice. */
+	if (wanted ? !strcmp(wanted, WALL_CLOCK_EVENT) : for_report && !settings->json)
+		profile__add_wall_clock(profile);
+}
+
+/* All waits end in one of two symbols, so the usual keys would not tell them apart. */
+static struct error *fit_view(struct view *view, const struct settings *settings, const char *event)
+{
+	*view = settings->view;
+	if (!event_has_waits(event) || settings->words.sort || settings->table.columns.fields ||
+	    view->children || view->chain_style != CHAINS_NONE || view->filter.neighbours.symbol)
+		return NULL;
+	return sort_order__add(&view->order, "blocked_in");
 }
 
 struct error *show__report(const struct settings *settings, const struct profile *profile)
@@ -50,7 +73,10 @@ struct error *show__report(const struct settings *settings, const struct profile
 		if (after_another && !settings->json)
 			fputc('\n', output.stream);
 
-		OWNED(hist__free) struct hist *hist = hist__new(profile, &settings->view, event);
+		struct view view;
+		TRY(fit_view(&view, settings,
+			     profile__text(profile, profile->events.at[event].name)));
+		OWNED(hist__free) struct hist *hist = hist__new(profile, &view, event);
 
 		if (!hist->lines.len && profile->events.at[event].ledger.counts[LEDGER_RECORDED] &&
 		    !settings->quiet)
@@ -65,5 +91,8 @@ struct error *show__report(const struct settings *settings, const struct profile
 	}
 	if (settings->json)
 		json__end_report(output.stream);
-	return output__publish(&output);
+	TRY(output__publish(&output));
+	if (!settings->quiet && !settings->header_only)
+		warn_of_blocked_time(profile);
+	return NULL;
 }

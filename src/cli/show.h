@@ -10,3 +10,5 @@ __must_check struct error *show__pick_events(const struct settings *settings,
 /* Prints the report on standard output. */
 __must_check struct error *show__report(const struct settings *settings,
 					const struct profile *profile);
+/* Adds the event that is made of others, if --event names it or a report for people has it. */
+void show__derive_events(const struct settings *settings, struct profile *profile, bool for_report);

@@ -4,8 +4,11 @@
 
 #include "base/clock.h"
 #include "cli/say.h"
+#include "profile/off_cpu.h"
 
 #define MAX_BINARY_WARNINGS 5
+/* Starting and ending may be most of a run that is shorter. */
+#define MIN_BLOCKED_RUN (250 * MILLISECOND)
 
 void warn_of_limits(const struct capture_status *status)
 {
@@ -94,6 +97,17 @@ void warn_of_coarse_times(const struct view *view, const struct profile *profile
 		say("warning: the recording tells time in steps of %.2g s, which is too coarse for "
 		    "this view; record with a shorter --interval",
 		    (double)lengths / drains / SECOND);
+}
+
+void warn_of_blocked_time(const struct profile *profile)
+{
+	u64 busy;
+
+	if (profile->duration >= MIN_BLOCKED_RUN && profile__command_cpu_time(profile, &busy) &&
+	    busy < profile->duration / 2)
+		say("the command was mostly blocked: on a CPU for %.2f of %.2f s; sample it with "
+		    "--off-cpu to see where it waited",
+		    (double)busy / SECOND, (double)profile->duration / SECOND);
 }
 
 void warn_of_damage(const char *path, const struct damage *damage)

@@ -11,4 +11,6 @@ void warn_of_losses(const struct ledger *ledger);
 void warn_of_missing_names(const struct profile *profile);
 void warn_of_missing_fields(const struct view *view, const struct profile *profile);
 void warn_of_coarse_times(const struct view *view, const struct profile *profile);
+/* Says so, if a command was off the CPU for most of its time and the profile does not show why. */
+void warn_of_blocked_time(const struct profile *profile);
 void warn_of_damage(const char *path, const struct damage *damage);

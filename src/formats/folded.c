@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/varint.h"
 #include "profile/flame_graph.h"
+#include "profile/off_cpu.h"
 
 #define BLOCK_SIZE (64 * KIB)
 /* A space, twenty digits, a newline and a NUL. */
@@ -59,7 +60,7 @@ static void printer__line(struct printer *printer, const u8 *names, u64 number)
 void folded__write(FILE *out, const struct profile *profile, const struct filter *filter,
 		   event_id event)
 {
-	bool blocked = !strcmp(profile__text(profile, profile->events.at[event].name), "off-cpu");
+	bool blocked = event_has_waits(profile__text(profile, profile->events.at[event].name));
 	CLEANUP(flame_paths__free) struct flame_paths paths = { .spell = spell };
 	struct printer printer = { out };
 	struct count count = { 0 };

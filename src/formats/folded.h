@@ -1,6 +1,6 @@
 /*
  * Folded text: `COMM;ROOT;...;LEAF SAMPLES`, one line for each distinct stack, sorted.
- * The event `off-cpu` has microseconds in place of samples.
+ * The events `off-cpu` and `wall-clock` have microseconds in place of samples.
  */
 #pragma once
 

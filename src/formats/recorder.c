@@ -178,7 +178,7 @@ static void put_counts(struct recorder *recorder, const struct profile *profile)
 		const struct row *row = &profile->rows.at[id];
 		struct count *before = &recorder->counts.at[id];
 
-		if (row->count.samples != before->samples)
+		if (row->count.samples != before->samples || row->count.period != before->period)
 			PUT(recorder, CHUNK_ROWS, row->event, row->context, row->stack, row->cpu,
 			    row->mode, row->count.samples - before->samples,
 			    row->count.period - before->period, row->slot, row->detail);

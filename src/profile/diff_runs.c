@@ -1,5 +1,7 @@
 #include "profile/diff_runs.h"
 
+#include "profile/off_cpu.h"
+
 /* What may follow the last colon of an event's name, or the last slash. */
 #define MODIFIERS "ukhIGHpPSDWeb"
 
@@ -90,7 +92,7 @@ bool event_counts_time(const char *name)
 {
 	OWNED(free) char *stem = event_stem(name);
 
-	return !strcmp(stem, "cpu-clock") || !strcmp(stem, "off-cpu");
+	return !strcmp(stem, "cpu-clock") || event_has_waits(stem);
 }
 
 const char *run__event_name(const struct run *run, event_id event)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "profile/off_cpu.h"
 #include "profile/sample_keys.h"
 #include "profile/time_range.h"
 
@@ -213,6 +214,8 @@ const struct sort_key sort_keys[] = {
 	{ "parent", NULL, "Parent symbol", parent_value, parent_text, KEY_NEEDS_PARENT },
 	{ "cpu", NULL, "CPU", cpu_value, cpu_text, KEY_NUMERIC },
 	{ "time", NULL, "Time", time_value, time_text, KEY_NUMERIC | KEY_NEEDS_TIME },
+	{ "state", NULL, "State", state_value, state_text },
+	{ "blocked_in", NULL, "Blocked In", blocked_in_value, string_text, KEY_NEEDS_STACKS },
 	{ "trace", NULL, "Trace output", trace_value, string_text, 0, SAMPLE_TRACE },
 	{ "transaction", NULL, "Transaction", transaction_value, transaction_text,
 	  0, SAMPLE_TRANSACTION },

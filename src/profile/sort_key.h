@@ -36,6 +36,7 @@ enum key_traits {
 	KEY_NEEDS_INLINES = 16,
 	KEY_NEEDS_LINES = 32,
 	KEY_NEEDS_TIME = 64,
+	KEY_NEEDS_STACKS = 128,
 };
 
 struct sort_key {

@@ -1,5 +1,8 @@
 #include "profile/survivors.h"
 
+#include "base/clock.h"
+#include "profile/off_cpu.h"
+
 void profile__decay(struct profile *profile, u32 kept, u32 of, u64 *seed)
 {
 	/* By event: the parts of a sample that are carried from row to row. */
@@ -14,11 +17,16 @@ void profile__decay(struct profile *profile, u32 kept, u32 of, u64 *seed)
 		u64 samples = parts / of;
 
 		carries[row->event] = parts % of;
-		row->count.period =
-			(unsigned __int128)row->count.period * samples / MAX(row->count.samples, 1);
+		unsigned __int128 period = row->count.period;
+
+		/* The time of a wait does not go by its samples, of which it may have none. */
+		if (event_has_waits(profile__text(profile, profile->events.at[row->event].name)))
+			row->count.period = period < MICROSECOND ? 0 : period * kept / of;
+		else
+			row->count.period = period * samples / MAX(row->count.samples, 1);
 		row->count.samples = samples;
 	}
-	table__retain(row, &profile->rows, row->count.samples);
+	table__retain(row, &profile->rows, row->count.samples || row->count.period);
 }
 
 /* Each array is by old id, and has the new one; or zero until that is needed. */

@@ -15,7 +15,7 @@ struct input_wishes view__wishes(const struct view *view)
 	enum key_traits traits = view__traits(view);
 	struct input_wishes wishes = {
 		.stacks = view->chain_style != CHAINS_NONE || view->children || filter->parent ||
-			  filter->through || filter->neighbours.symbol,
+			  filter->through || filter->neighbours.symbol || traits & KEY_NEEDS_STACKS,
 		.lines = traits & KEY_NEEDS_LINES,
 		.time_step = filter->times.len	       ? 1
 			     : traits & KEY_NEEDS_TIME ? view->time_quantum

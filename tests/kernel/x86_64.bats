@@ -8,14 +8,14 @@ load helpers
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
-	for name in shares deep in_bpf in_module calls steps; do
+	for name in shares deep in_bpf in_module calls steps waits; do
 		compile "$name" "$name.c"
 	done
 	compile_turns
 	build_pretence
 	compile frames frames.c -O2 -fomit-frame-pointer
 	boot scenes.sh ./shares ./frames ./deep ./in_bpf ./in_module ./turns ./calls ./steps ./aborts \
-		./retype ./*.sh ./*.so "$KERNEL"/*.ko
+		./waits ./retype ./*.sh ./*.so "$KERNEL"/*.ko
 	[[ $(<out/release) == "${KERNEL##*-}".* ]]
 }
 
@@ -32,6 +32,15 @@ setup_file() {
 	assert_stacks ';main;right;heavy$' 40
 	assert_stacks ';main;right;light$' 60
 	refute_stacks ';left;light'
+}
+
+@test "time off the CPU, also of threads that were blocked before" {
+	scene waits
+	bpfprof export -i "$RECORDING" --format folded --event off-cpu -o folded
+	assert_stacks '^waits;_start;.*;main;nap;.*;__schedule;\[sleeping\]$' 500000
+	scene found
+	bpfprof export -i "$RECORDING" --format folded --event off-cpu -o folded
+	assert_stacks '^waits;_start;.*;main;forever;.*pause.*;\[sleeping\]$' 250000
 }
 
 @test "a stack of 1,000 frames" {

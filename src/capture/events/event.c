@@ -40,7 +40,7 @@ bool event__is_hardware(const struct event_spec *event)
 
 bool event__is_on(const struct event_spec *event, u32 cpu)
 {
-	return !event->cpus.len || u32_vec__has(&event->cpus, cpu);
+	return !event->off_cpu && (!event->cpus.len || u32_vec__has(&event->cpus, cpu));
 }
 
 u64 event__fixed_period(const struct event_spec *event)

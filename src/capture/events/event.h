@@ -26,6 +26,8 @@ struct event_spec {
 	enum sample_field fields;
 	/* Of a tracepoint: the text of its format. */
 	char *format;
+	/* It is time off the CPU: always the last event, and none of perf's on any CPU. */
+	bool off_cpu;
 };
 
 typedef VEC(struct event_spec) event_vec;

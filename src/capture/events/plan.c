@@ -8,6 +8,7 @@
 #include "capture/events/parser.h"
 #include "capture/events/pmu.h"
 #include "capture/events/tracefs.h"
+#include "profile/off_cpu.h"
 
 #define MAX_DESCRIBED 4
 /* What only a precise event's records have. */
@@ -36,12 +37,14 @@ static bool has_event(const char *pmu_root, const char *name)
 }
 
 static struct error *add_default(struct event_parser *parser, enum sample_field fields,
-				 event_vec *events)
+				 bool off_cpu, event_vec *events)
 {
 	if (fields & SAMPLE_TRANSACTION)
 		return event_parser__add(parser, "tx-abort:pp", events);
 	if (!(fields & SAMPLE_WEIGHT))
-		return event_parser__add(parser, "cycles", events);
+		return event_parser__add(
+			parser, off_cpu && !(fields & SAMPLE_BRANCHES) ? "cpu-clock" : "cycles",
+			events);
 	if (!has_event(parser->pmu_root, "mem-loads"))
 		return error__new(
 			"cannot sample weights: this machine has no mem-loads event (PEBS); "
@@ -199,6 +202,20 @@ static struct error *event_plan__choose(struct event_plan *plan, event_vec *pars
 	return NULL;
 }
 
+static struct error *event_plan__add_off_cpu(struct event_plan *plan)
+{
+	if (plan->events.len == PROFILE_MAX_EVENTS || events__named(&plan->events, OFF_CPU_EVENT))
+		return error__usage("--off-cpu adds an event of its own; name fewer than %d "
+				    "others, and none " OFF_CPU_EVENT,
+				    PROFILE_MAX_EVENTS);
+	vec__push(&plan->events, { .name = alloc__string(OFF_CPU_EVENT),
+				   .attributes = { .type = PERF_TYPE_SOFTWARE,
+						   .config = PERF_COUNT_SW_CONTEXT_SWITCHES,
+						   .sample_period = 1 },
+				   .off_cpu = true });
+	return NULL;
+}
+
 struct error *event_plan__draw(struct event_plan *plan, const struct event_request *request,
 			       enum sample_field fields, const u32_vec *cpus, const char *pmu_root)
 {
@@ -213,7 +230,7 @@ struct error *event_plan__draw(struct event_plan *plan, const struct event_reque
 	vec__for_each(list, &request->lists)
 		TRY(event_parser__add(&parser, *list, &parsed));
 	if (!request->lists.len)
-		TRY(add_default(&parser, fields, &parsed));
+		TRY(add_default(&parser, fields, request->off_cpu, &parsed));
 	TRY(event_plan__choose(plan, &parsed, cpus));
 	vec__for_each(event, &plan->events) {
 		/* An event of a whole CPU has no task to keep time by; a task's time is the CPU's.
@@ -227,7 +244,8 @@ struct error *event_plan__draw(struct event_plan *plan, const struct event_reque
 	}
 	if (fields & SAMPLE_TRACE && parser.tracefs >= 0)
 		plan->strings = tracefs__strings(parser.tracefs);
-	return event_plan__take_fields(plan, fields, request->branch_filter);
+	TRY(event_plan__take_fields(plan, fields, request->branch_filter));
+	return request->off_cpu ? event_plan__add_off_cpu(plan) : NULL;
 }
 
 struct error *event_plan__settle(struct event_plan *plan, const struct event_request *request,
@@ -266,7 +284,9 @@ char *event_plan__describe(const struct event_plan *plan)
 		fprintf(out, "%s%s", i ? ", " : "", event->name);
 		if (i + 1 < shown && have_one_rate(event, event + 1))
 			continue;
-		if (event->attributes.freq)
+		if (event->off_cpu)
+			fputs(" at every switch", out);
+		else if (event->attributes.freq)
 			fprintf(out, " at %" PRIu64 " Hz", rate);
 		else if (rate > 1)
 			fprintf(out, " every %" PRIu64, rate);

@@ -10,6 +10,7 @@ struct event_request {
 	u64 frequency, period;
 	/* A branch_sample_type, or zero for all branches. */
 	u64 branch_filter;
+	bool off_cpu;
 };
 
 void event_request__free(struct event_request *request);

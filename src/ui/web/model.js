@@ -44,7 +44,7 @@ function numbersIn(text) {
 
 /** @returns {Sum} */
 const emptySum = () => ({ value: 0, old: 0, samples: 0, oldSamples: 0 });
-const hasSamples = (/** @type {Sum} */ sum) => sum.samples + sum.oldSamples > 0;
+const hasSamples = (/** @type {Sum} */ sum) => sum.samples + sum.oldSamples + sum.value + sum.old > 0;
 
 /** @param {Sum} sum @param {Sum} more */
 function addSum(sum, more) {
