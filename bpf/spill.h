@@ -95,9 +95,8 @@ static __always_inline bool spill(struct abi_shard *shard, __u32 end, const stru
 	__u64 start = shard->used - ABI_LOG_START,
 	      words = end - start + ABI_WORDS(struct abi_spill);
 	struct abi_spill *spill = shard__at(shard, end, ABI_WORDS(*spill));
-	void *message = shard__at(shard, shard->used, ABI_MAX_SAMPLE_WORDS);
 
-	if (!spill || !message)
+	if (!spill)
 		return false;
 	/* A call is slower than a copy in line, but is verified sooner, and spills are rare. */
 	bpf_probe_read_kernel(&spill->row, sizeof(*row), row);
@@ -114,8 +113,11 @@ static __always_inline bool spill(struct abi_shard *shard, __u32 end, const stru
 	if (row->user_stack && seat->end == WALK_MISSED)
 		spill_stack(number, spill->state.registers[ARCH_SP], spill->serial);
 
+	/* Only now: Linux 6.1 forgets the bounds of a position that is kept on the stack. */
+	void *message = shard__at(shard, shard->used, ABI_MAX_SAMPLE_WORDS);
+
 	words -= ABI_LOG_START;
 	barrier_var(words);
-	return words <= ABI_MAX_SAMPLE_WORDS &&
+	return message && words <= ABI_MAX_SAMPLE_WORDS &&
 	       !bpf_ringbuf_output(&spills, message, words * sizeof(__u64), BPF_RB_FORCE_WAKEUP);
 }

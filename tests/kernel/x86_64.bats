@@ -37,7 +37,7 @@ setup_file() {
 @test "time off the CPU, also of threads that were blocked before" {
 	scene waits
 	bpfprof export -i "$RECORDING" --format folded --event off-cpu -o folded
-	assert_stacks '^waits;_start;.*;main;nap;.*;__schedule;\[sleeping\]$' 500000
+	assert_stacks '^waits;_start;.*;main;nap;.*;__schedule_\[k\];\[sleeping\]$' 500000
 	scene found
 	bpfprof export -i "$RECORDING" --format folded --event off-cpu -o folded
 	assert_stacks '^waits;_start;.*;main;forever;.*pause.*;\[sleeping\]$' 250000

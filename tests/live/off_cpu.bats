@@ -35,7 +35,7 @@ start_sleeper() {
 @test "sleep has its whole stack, is one sample however many drains it lasts, and ends with its thread" {
 	compile waits waits.c -fomit-frame-pointer
 	record_waits --interval 0.05 -- ./waits forever=1 nap=500
-	assert_stacks '^waits;_start;.*;main;nap;.*;__schedule;\[sleeping\]$' 300000 "$(<elapsed)"
+	assert_stacks '^waits;_start;.*;main;nap;.*;__schedule_\[k\];\[sleeping\]$' 300000 "$(<elapsed)"
 	assert_stacks ';forever;.*pause.*;\[sleeping\]$' 1
 	refute_stacks 'bpf_prog_.*\[sleeping\]$|bpf_trace_run.*\[sleeping\]$'
 	report --event off-cpu -s state,blocked_in
