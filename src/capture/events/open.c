@@ -145,7 +145,7 @@ struct error *event__open_tracker(u32 tid, u32 cpu, u32 watermark, int *fd)
 
 	attributes.mmap = attributes.mmap2 = attributes.comm = attributes.comm_exec =
 		attributes.task = 1;
-	attributes.ksymbol = tid == ANY_THREAD;
+	attributes.ksymbol = 1;
 	attributes.inherit = tid != ANY_THREAD;
 	*fd = open_at(attributes, (struct event_place){ tid, cpu, -1 });
 	return *fd < 0 && errno != ESRCH ? open_failure("the event that tracks mappings", cpu)
