@@ -52,7 +52,7 @@ static struct error *print(const struct settings *settings, const struct annotat
 	if (settings->json)
 		annotation__print_json(output.stream, annotation);
 	else
-		annotation__print(show__pen(settings, output.stream), annotation, &layout);
+		annotation__print(settings__pen(settings, output.stream), annotation, &layout);
 	return output__publish(&output);
 }
 

@@ -33,15 +33,6 @@ struct error *show__pick_events(const struct settings *settings, const struct pr
 			    profile__text(profile, profile->events.at[EVENT_FIRST].name));
 }
 
-struct pen show__pen(const struct settings *settings, FILE *out)
-{
-	struct pen pen = pen__for(out);
-
-	if (settings->colour != COLOUR_AUTO)
-		pen.colour = settings->colour == COLOUR_ALWAYS;
-	return pen;
-}
-
 struct error *show__report(const struct settings *settings, const struct profile *profile)
 {
 	CLEANUP(output__close) struct output output = { 0 };
@@ -68,7 +59,8 @@ struct error *show__report(const struct settings *settings, const struct profile
 			json__print_event(output.stream, hist, settings->table.columns,
 					  !after_another);
 		else
-			table__print(show__pen(settings, output.stream), hist, &settings->table);
+			table__print(settings__pen(settings, output.stream), hist,
+				     &settings->table);
 		after_another = true;
 	}
 	if (settings->json)
