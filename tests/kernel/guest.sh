@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: guest.sh KERNEL SCRIPT OUT [FILE...]
 # Boots KERNEL in QEMU, with no network, and runs SCRIPT there as root under busybox's sh. Each FILE
-# is in the guest's /bin, with its libraries. What SCRIPT leaves in /out arrives in the folder OUT,
+# is in the guest's /bin, with its libraries; one that is itself a library can be loaded
+# from there. What SCRIPT leaves in /out arrives in the folder OUT,
 # with its output as `log` and its exit status as `status`.
 #
 # ARCH is amd64, or arm64; then SYSROOT is the folder that sysroot.sh has filled. CPU is a model
@@ -18,13 +19,16 @@ root=$work/root sysroot=${SYSROOT:-/}
 case ${ARCH:-amd64} in
 amd64)
 	machine=(qemu-system-x86_64 -cpu "${CPU:-qemu64}" -device 'isa-serial,chardev=out,index=1')
-	triplet=x86_64-linux-gnu console=ttyS0 port=ttyS1
+	triplet=x86_64-linux-gnu console=ttyS0 port=ttyS1 shift=2
 	;;
 arm64)
 	machine=(qemu-system-aarch64 -M virt -cpu "${CPU:-cortex-a72}" -device 'pci-serial,chardev=out')
-	triplet=aarch64-linux-gnu console=ttyAMA0 port=ttyS0
+	triplet=aarch64-linux-gnu console=ttyAMA0 port=ttyS0 shift=1
 	;;
 esac
+# Time goes by instructions: so a busy host changes nothing, a PMU can count them, and interrupts
+# come between any two.
+machine+=(-icount "shift=$shift,sleep=off")
 
 # usage: add_libraries FILE...
 # Not by ldd, which cannot read another architecture's files.
@@ -53,6 +57,7 @@ cat >"$root/init" <<'INIT'
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
+export LD_LIBRARY_PATH=/bin
 cd /out
 sh /script >log 2>&1
 echo $? >status

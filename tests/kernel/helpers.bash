@@ -1,11 +1,11 @@
 # For the bats files that boot an x86-64 guest once, run scenes in it, and then read its recordings.
 # shellcheck shell=bash
 
-KERNEL=$(realpath "${GUEST_KERNEL:-$TESTS/../build/linux-6.1}")
+KERNEL=$(realpath -m "${GUEST_KERNEL:-$TESTS/../build/linux-6.1}")
 
 # usage: boot SCRIPT [FILE...]
 boot() {
-	"$TESTS/kernel/guest.sh" "$KERNEL/vmlinuz" "$TESTS/kernel/$1" out "$BPFPROF" "${@:2}"
+		CPUS=${CPUS:-1} "$TESTS/kernel/guest.sh" "$KERNEL/vmlinuz" "$TESTS/kernel/$1" out "$BPFPROF" "${@:2}"
 	cat out/log
 }
 
