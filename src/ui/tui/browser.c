@@ -3,8 +3,6 @@
 #include "ui/tui/live.h"
 #include "ui/tui/terminal.h"
 
-#define MAX_MESSAGE_ROWS 6
-
 struct browser {
 	const struct profile *profile;
 	struct live live;
@@ -178,43 +176,56 @@ static void browser__draw_list(struct browser *browser, struct screen *screen, s
 	}
 }
 
+/* Paints upwards from `*row`, while there is one. */
+static void browser__paint_above(struct browser *browser, size_t *row, struct line *line)
+{
+	if (*row)
+		terminal__paint(browser->terminal, (struct place){ --*row }, line, 0);
+	line__clear(line);
+}
+
+/* A message ends with the remedy, so it takes as many rows as it needs. */
+static void browser__draw_message(struct browser *browser, size_t *row, size_t width)
+{
+	OWNED(free) char *printable = text__field(browser->message, "", 0);
+	CLEANUP(string_vec__free) string_vec parts = { 0 };
+	CLEANUP(line__free) struct line line = { 0 };
+
+	wrap_text(&parts, printable, width, "");
+	for (size_t i = parts.len; i-- > 0;) {
+		line__text(&line, browser->message_is_error ? STYLE_WARNING : STYLE_BOLD,
+			   parts.at[i]);
+		browser__paint_above(browser, row, &line);
+	}
+}
+
 void browser__draw(struct browser *browser, struct line *bottom)
 {
 	struct screen *screen = vec__last(&browser->screens);
 	struct place size = terminal__size(browser->terminal);
 	CLEANUP(line__free) struct line line = { 0 };
+	size_t rows = size.row;
 
 	screen->width = size.column;
 	screen->height = size.row;
-	if (browser->message)
-		line__text(&line, browser->message_is_error ? STYLE_WARNING : STYLE_BOLD,
-			   browser->message);
-	else
-		put_hints(screen, &line);
-
-	/* A message ends with the remedy, so it takes as many rows as it needs. */
-	size_t rows = bottom ? 1
-			     : CLAMP(howmany(MAX(line.used, 2) - 2, MAX(size.column, 3) - 2), 1,
-				     MAX_MESSAGE_ROWS);
-	size_t above = size.row - MIN(rows, size.row);
-
 	terminal__erase(browser->terminal);
-
-	size_t end = above;
-	if (browser->live.feed && above) {
-		CLEANUP(line__free) struct line state = { 0 };
-
-		live__put_state(&browser->live, &state);
-		terminal__paint(browser->terminal, (struct place){ --above }, &state, 0);
+	if (bottom) {
+		browser__paint_above(browser, &rows, bottom);
+	} else if (browser->message) {
+		browser__draw_message(browser, &rows, size.column);
+	} else {
+		put_hints(screen, &line);
+		browser__paint_above(browser, &rows, &line);
+	}
+	if (browser->live.feed) {
+		live__put_state(&browser->live, &line);
+		browser__paint_above(browser, &rows, &line);
 	}
 
-	size_t head = browser__draw_head(browser, screen, above);
-	list__settle(&screen->list, above - head);
-	if (above > head)
+	size_t head = browser__draw_head(browser, screen, rows);
+	list__settle(&screen->list, rows - head);
+	if (rows > head)
 		browser__draw_list(browser, screen, head);
-	for (size_t i = 0; i < rows; i++)
-		terminal__paint(browser->terminal, (struct place){ end + i }, bottom ?: &line,
-				i * (size.column - 2));
 }
 
 static const struct action *action_for(const struct action *actions, int key)

@@ -63,7 +63,7 @@ void browser__work_beside(struct browser *browser, const char *doing, void (*wor
 int browser__read_key(struct browser *browser);
 /* Takes the keys that are there, to act on later; or at once, if they may. Returns whether so. */
 bool browser__take_keys(struct browser *browser, bool may_move);
-/* Draws the top screen, with `bottom` as the last line unless that is NULL. */
+/* Draws the top screen, and uses up `bottom` as the last line unless that is NULL. */
 void browser__draw(struct browser *browser, struct line *bottom);
 /* NULL unless it is running. */
 struct terminal *browser__terminal(const struct browser *browser);

@@ -37,6 +37,7 @@ struct flames *flames__new(const struct profile *profile, const struct view *vie
 	CLEANUP(chains__free) struct chains chains;
 
 	flames->view.filter.neighbours.symbol = NULL;
+	flames->view.filter.no_branches = true;
 
 	const struct hist *hist = flames->hist = hist__new(profile, &flames->view, event);
 	struct count all = hist->entries.at[ENTRY_ROOT].total;

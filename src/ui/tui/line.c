@@ -1,6 +1,10 @@
 #include "ui/tui/line.h"
 
+#include <wchar.h>
+
 #include "ui/columns.h"
+
+#define MIN_WRAP_WIDTH 20
 
 void line__free(struct line *line)
 {
@@ -90,4 +94,37 @@ void line__mark(struct line *line, const char *text)
 
 	for (const char *at = start; length && (at = strcasestr(at, text)); at += length)
 		memset(line->styles.at + (at - start), STYLE_MATCH, length);
+}
+
+/* The bytes that fit in `width` columns: whole words, unless that leaves half of those empty. */
+static size_t fitting_bytes(const char *text, size_t width)
+{
+	size_t length = 0, used = 0, words = 0, bytes;
+	wchar_t character;
+
+	while ((ssize_t)(bytes = mbrtowc(&character, text + length, MB_CUR_MAX,
+					 &(mbstate_t){ 0 })) > 0 &&
+	       character != '\n') {
+		words = character == ' ' && used > width / 2 ? length : words;
+		used += MAX(wcwidth(character), 0);
+		if (used > width)
+			return words ?: length;
+		length += bytes;
+	}
+	return length;
+}
+
+void wrap_text(string_vec *lines, const char *text, size_t width, const char *indent)
+{
+	OWNED(free) char *valid = text__valid(text);
+	const char *before = "";
+
+	for (const char *at = valid; *at;) {
+		size_t length = fitting_bytes(at, MAX(width, MIN_WRAP_WIDTH) - strlen(before));
+
+		vec__push(lines, alloc__format("%s%.*s", before, (int)length, at));
+		at += length;
+		before = *at == '\n' ? "" : indent;
+		at += *at == '\n' || *at == ' ';
+	}
 }

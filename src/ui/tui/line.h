@@ -56,3 +56,6 @@ void line__share(struct line *line, double percent);
 void line__restyle(struct line *line, enum style style);
 /* Gives STYLE_MATCH to each place that has `text`, in any case. */
 void line__mark(struct line *line, const char *text);
+
+/* Appends the lines of `text`. One that is too wide goes on in the next, after `indent`. */
+void wrap_text(string_vec *lines, const char *text, size_t width, const char *indent);

@@ -272,6 +272,7 @@ void outlook__open_neighbours(const struct outlook *outlook, struct browser *bro
 		(struct neighbours){ profile__symbol_name(browser__profile(browser), symbol),
 				     callees };
 	view->hierarchy = view->children = false;
+	view->filter.no_branches = true;
 	view->order = (struct sort_order){ 0 };
 	if (!browser__failed(browser, sort_order__add(&view->order, "dso,symbol")))
 		rows_screen__open(browser, &next);

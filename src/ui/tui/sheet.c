@@ -88,22 +88,39 @@ void sheet__free(struct sheet *sheet)
 	free(sheet);
 }
 
-void sheet__lay_out(struct sheet *sheet, size_t width)
+/* Returns the columns of the screen that are left over. */
+static size_t sheet__measure(struct sheet *sheet, size_t lines)
 {
 	struct grid *grid = &sheet->grid;
 	size_t total = 0;
 
-	if (grid->pen.width == width)
-		return;
-	grid->pen.width = width;
-	grid->lines = MIN(sheet->hist->lines.len, MEASURED_LINES);
+	grid->lines = MIN(sheet->hist->lines.len, lines);
 	grid__lay_out(grid);
 	vec__for_each(column, &grid->columns)
 		total += SHEET_GAP + column->width;
-	if (total < width || sheet->view.hierarchy)
+	return grid->pen.width - MIN(grid->pen.width, total);
+}
+
+void sheet__lay_out(struct sheet *sheet, size_t width)
+{
+	CLEANUP(vec__free) u64_vec for_all = { 0 };
+
+	if (sheet->grid.pen.width == width)
 		return;
-	grid->lines = MIN(grid->lines, HEAVY_LINES);
-	grid__lay_out(grid);
+	sheet->grid.pen.width = width;
+	if (sheet__measure(sheet, MEASURED_LINES) || sheet->view.hierarchy)
+		return;
+	vec__for_each(column, &sheet->grid.columns)
+		vec__push(&for_all, column->width);
+
+	size_t spare = sheet__measure(sheet, HEAVY_LINES);
+	for (size_t i = 0; i < for_all.len; i++) {
+		size_t *has = &sheet->grid.columns.at[i].width;
+		size_t more = MIN(spare, for_all.at[i] - MIN(for_all.at[i], *has));
+
+		*has += more;
+		spare -= more;
+	}
 }
 
 double sheet__share(const struct sheet *sheet, entry_id id)

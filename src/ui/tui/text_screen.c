@@ -1,12 +1,9 @@
 #include "ui/tui/text_screen.h"
 
-#include <wchar.h>
-
 #include "ui/tui/live.h"
 #include "ui/tui/terminal.h"
 
 #define KEYS_WIDTH 17
-#define MIN_WIDTH 20
 
 struct text_screen {
 	struct screen screen;
@@ -63,36 +60,12 @@ static const struct screen_type text_type = {
 	.free = free_screen,
 };
 
-/* The bytes of the start of a line that fit in `width` columns; a character at least. */
-static size_t fitting_bytes(const char *text, size_t width)
-{
-	size_t length = 0, used = 0;
-	wchar_t character;
-
-	for (int bytes; (bytes = mbtowc(&character, text + length, MB_CUR_MAX)) > 0;
-	     length += bytes) {
-		used += MAX(wcwidth(character), 0);
-		if (character == '\n' || (length && used > width))
-			break;
-	}
-	return length;
-}
-
-void text_screen__open(struct screen *over, const char *title, const char *any_text)
+void text_screen__open(struct screen *over, const char *title, const char *text)
 {
 	struct text_screen *screen =
 		NEW(struct text_screen, .screen.type = &text_type, .title = alloc__string(title));
-	OWNED(free) char *valid = text__valid(any_text);
-	const char *indent = "";
 
-	for (const char *text = valid; *text;) {
-		size_t length = fitting_bytes(text, MAX(over->width, MIN_WIDTH) - strlen(indent));
-
-		vec__push(&screen->lines, alloc__format("%s%.*s", indent, (int)length, text));
-		text += length;
-		indent = *text == '\n' ? "" : "    ";
-		text += *text == '\n';
-	}
+	wrap_text(&screen->lines, text, over->width, "    ");
 	screen->screen.list.len = screen->lines.len;
 	browser__push(over->browser, &screen->screen);
 }

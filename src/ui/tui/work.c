@@ -1,6 +1,6 @@
 /* Long work, on a thread of its own, so that the user is never left without an answer. */
-#include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 
 #include "base/clock.h"
 #include "ui/tui/browser.h"
@@ -17,22 +17,24 @@ struct job {
 	void *context;
 	/* The screen may be drawn, and moved in, meanwhile. */
 	bool beside;
+	sem_t done;
 };
 
 static void *job__run(void *context)
 {
-	const struct job *job = context;
+	struct job *job = context;
 
 	job->work(job->context);
+	sem_post(&job->done);
 	return NULL;
 }
 
-static bool ends_within(pthread_t thread, u64 patience)
+static bool job__ends_within(struct job *job, u64 patience)
 {
 	u64 deadline = clock__now() + patience;
 	const struct timespec until = { deadline / SECOND, deadline % SECOND };
 
-	return pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, &until) != ETIMEDOUT;
+	return !sem_clockwait(&job->done, CLOCK_MONOTONIC, &until);
 }
 
 static void job__show(const struct job *job, struct browser *browser, u64 time)
@@ -55,11 +57,12 @@ static void job__do(struct job *job, struct browser *browser)
 	u64 start = clock__now(), shown = 0;
 	pthread_t thread;
 
+	sem_init(&job->done, false, 0);
 	if (!browser__terminal(browser) || pthread_create(&thread, NULL, job__run, job)) {
 		job__run(job);
 		return;
 	}
-	while (!ends_within(thread, shown ? TICK : NOTICE)) {
+	while (!job__ends_within(job, shown ? TICK : NOTICE)) {
 		u64 time = clock__now() - start;
 
 		/* Keys that came too soon to be an answer to the notice are meant for the outcome.
@@ -68,6 +71,7 @@ static void job__do(struct job *job, struct browser *browser)
 		if (browser__terminal(browser) && (moved || !shown || time > shown + SECOND / 10))
 			job__show(job, browser, shown = time);
 	}
+	pthread_join(thread, NULL);
 }
 
 void browser__work(struct browser *browser, const char *doing, void (*work)(void *context),
