@@ -28,6 +28,7 @@ struct digest *digest__new(const struct profile *source)
 	struct profile *profile = &digest->profile;
 
 	profile->rows = (typeof(profile->rows)){ 0 };
+	vec__reserve(&profile->rows, 1);
 
 	/* A counting sort, after which each start has moved on to its end. */
 	OWNED(free) u32 *merged_in = digest__merge(digest);

@@ -108,8 +108,9 @@ static size_t flame__column(const struct flame_screen *flame, u64 period)
 {
 	const struct box *zoom = &flame->flames->boxes.at[flame->zoom];
 	u64 into = MIN(period - MIN(period, zoom->start), zoom->count.period);
+	u64 whole = MAX(zoom->count.period, 1);
 
-	return (double)into / MAX(zoom->count.period, 1) * flame->screen.width + 0.5;
+	return ((unsigned __int128)into * flame->screen.width + whole / 2) / whole;
 }
 
 static enum style flame__style(const struct flame_screen *flame, const struct box *box)

@@ -46,7 +46,7 @@ double sheet__share(const struct sheet *sheet, entry_id id);
 chain_node_vec sheet__chains(struct sheet *sheet, entry_id leaf);
 
 /* The path of a function that hangs from `parent`. */
-u64 path__to_symbol(u64 parent, const struct profile *profile, symbol_id symbol);
+u64 path__to_symbol(u64 parent, const struct profile *profile, symbol_id id);
 
 /* What most of an entry's samples have. */
 symbol_id sheet__main_symbol(const struct sheet *sheet, entry_id id);
