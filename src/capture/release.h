@@ -3,6 +3,5 @@
 
 #include "base/vec.h"
 
-/* Closes them. A process that holds nothing else has the last copies, and ends when they are gone.
- */
+/* Closes them. A process that holds nothing else has the last copies, and ends with them. */
 void release_in_background(const u32_vec *fds);

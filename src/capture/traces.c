@@ -30,8 +30,7 @@ static u32 offset_of(const tracepoint_field_vec *fields, const char *name)
 	return 0;
 }
 
-/* A system call's field __NAME_val is for what its argument NAME points at. We copy only strings.
- */
+/* A system call's field __NAME_val is for what the argument NAME points at: strings, for us. */
 static u32 argument_of(const struct event_spec *event, const tracepoint_field_vec *fields,
 		       const char *name)
 {

@@ -1,5 +1,4 @@
-/* The records of the tracepoints that are sampled: how the kernel is to copy them, and their text.
- */
+/* The records of the tracepoints that are sampled: their formats, and how to copy them. */
 #pragma once
 
 #include "abi.h"

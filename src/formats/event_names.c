@@ -52,8 +52,7 @@ static const char *const results[] = {
 	[PERF_COUNT_HW_CACHE_RESULT_MISS] = "misses|miss",
 };
 
-/* Steps over one of the spellings, if the text has it up to its end or a dash, and over that dash.
- */
+/* Steps over one of the spellings, if the end or a dash follows it; and over that dash. */
 static bool take(const char **text, const char *spellings)
 {
 	for (const char *at = spellings, *end; *at; at = end + !!*end) {

@@ -14,8 +14,7 @@
 
 struct event_spec {
 	char *name;
-	/* What is counted, how often it is sampled, and with what; event__open adds the plumbing.
-	 */
+	/* What is counted, how often, and with what; event__open adds the plumbing. */
 	struct perf_event_attr attributes;
 	/* How far its precision may be lowered, for the hardware to take it. */
 	u8 least_precision;

@@ -146,8 +146,7 @@ static struct error *as_pfm_event(struct event_parser *parser, struct spelling s
 
 	if (!parser->pfm)
 		TRY(pfm__open(&parser->pfm));
-	/* A unit mask may look like a modifier of perf's, so those are taken off only if need be.
-	 */
+	/* A unit mask may look like a modifier, so those are taken off only if need be. */
 	while (!pfm__encode(parser->pfm, name, &event.attributes, &objection)) {
 		char *last = strrchr(name, ':');
 

@@ -44,8 +44,7 @@ bool pfm__encode(struct pfm *pfm, const char *name, struct perf_event_attr *attr
 	*objection = status == PFM_ERR_NOTFOUND || status == PFM_ERR_NOINIT
 			     ? NULL
 			     : CALL(pfm, pfm_strerror, status);
-	/* The library leaves guests out unless it is told otherwise, and we do only when told to.
-	 */
+	/* The library leaves guests out by default, and we do only when told to. */
 	encoded.exclude_guest &= !!strcasestr(name, ":mh");
 	if (status == PFM_SUCCESS)
 		*attributes = encoded;

@@ -216,8 +216,7 @@ struct error *event_plan__draw(struct event_plan *plan, const struct event_reque
 		TRY(add_default(&parser, fields, &parsed));
 	TRY(event_plan__choose(plan, &parsed, cpus));
 	vec__for_each(event, &plan->events) {
-		/* An event of a whole CPU has no task to keep time by; a task's time is the CPU's.
-		 */
+		/* An event of a whole CPU has no task to keep time by but the one that runs. */
 		if (event->attributes.type == PERF_TYPE_SOFTWARE &&
 		    event->attributes.config == PERF_COUNT_SW_TASK_CLOCK)
 			event->attributes.config = PERF_COUNT_SW_CPU_CLOCK;

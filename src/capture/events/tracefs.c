@@ -28,8 +28,7 @@ struct error *tracefs__open(int *fd)
 	return NULL;
 }
 
-/* The kernel refuses the records of tracers, and the tracepoint that each wake-up would hit again.
- */
+/* The kernel refuses tracers' records, and the tracepoint that each wake-up would hit again. */
 static bool can_be_sampled(const char *name)
 {
 	return strncmp(name, "ftrace:", strlen("ftrace:")) &&

@@ -1,5 +1,4 @@
-/* The kernel's list of tracepoints. Where it is not mounted, a mount that only we can see serves.
- */
+/* The kernel's list of tracepoints. Where it is not mounted, a detached mount serves. */
 #pragma once
 
 #include "base/error.h"
