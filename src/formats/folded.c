@@ -19,7 +19,7 @@ struct word {
 struct printer {
 	FILE *out;
 	/* By name. */
-	VEC(struct word) words;
+	struct word *words;
 	VEC(char) block;
 };
 
@@ -42,7 +42,7 @@ static void printer__line(struct printer *printer, const u8 *names, u64 number)
 	typeof(printer->block) *block = &printer->block;
 
 	for (u32 name; (name = varint__take(&names)) != FLAME_ALL;) {
-		struct word word = printer->words.at[name];
+		struct word word = printer->words[name];
 
 		vec__reserve(block, word.length + 1);
 		memcpy(block->at + block->len, word.text, word.length);
@@ -66,10 +66,11 @@ void folded__write(FILE *out, const struct profile *profile, const struct filter
 
 	flame_paths__add(&paths, (struct flame_source){ profile, event }, filter);
 	flame_paths__sort(&paths);
+	printer.words = alloc__zeroed(paths.names.len, sizeof(*printer.words));
 	for (u32 name = 0; name < paths.names.len; name++) {
 		const char *text = flame_paths__text(&paths, name);
 
-		vec__push(&printer.words, { text, strlen(text) });
+		printer.words[name] = (struct word){ text, strlen(text) };
 	}
 	vec__for_each(path, &paths.all) {
 		const u8 *names = flame_paths__names(&paths, path);
@@ -86,6 +87,6 @@ void folded__write(FILE *out, const struct profile *profile, const struct filter
 		count = (struct count){ 0 };
 	}
 	printer__flush(&printer);
-	vec__free(&printer.words);
+	free(printer.words);
 	vec__free(&printer.block);
 }

@@ -36,8 +36,8 @@ our_rows() {
 	bpfprof export -o out.pb.gz --event page-faults
 	diff <(our_rows 1 period) <(their_rows out.pb.gz)
 	report --sort symbol --through left
-	bpfprof export --format pprof --through left >left
-	diff <(our_rows 0 period) <(their_rows left -unit=ns)
+	bpfprof export --format pprof --through left >part
+	diff <(our_rows 0 period) <(their_rows part -unit=ns)
 }
 
 @test "pprof gets build ids, lines, inlined frames and labels" {

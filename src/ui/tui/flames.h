@@ -19,7 +19,7 @@ struct flames *flames__new(const struct profile *profile, const struct view *vie
 void flames__free(struct flames *flames);
 
 /* The function of the box's heaviest stack. SYMBOL_UNKNOWN for the root and for a command. */
-symbol_id flames__symbol(const struct flames *flames, u32 box);
+symbol_id flames__symbol(const struct flames *flames, u32 id);
 /* Whether `box` is `outer`, or is in it. */
 bool flames__holds(const struct flames *flames, u32 outer, u32 box);
 /* The box of `flames` that is `box` of `other`, or else the nearest that holds it. */
