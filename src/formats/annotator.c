@@ -31,6 +31,7 @@ static void find_builds(build_table *builds, const struct leaves *leaves, symbol
 {
 	const struct profile *profile = leaves->profile;
 
+	vec__reserve(builds, 1);
 	vec__for_each(frame, &profile->frames) {
 		if (frame->symbol != symbol)
 			continue;
@@ -116,9 +117,11 @@ static struct error *annotate(const struct annotator *annotator, const struct le
 			      struct subject subject, struct object *object, struct extent extent,
 			      struct annotation **result)
 {
+	struct listing_options options = annotator->listing;
 	struct listing *listing;
 
-	TRY(listing__new(object, extent, &annotator->listing, &listing));
+	options.no_inlines = leaves->no_inlines;
+	TRY(listing__new(object, extent, &options, &listing));
 	*result = annotation__new(subject, listing);
 	annotation__count(*result, leaves);
 	return NULL;

@@ -86,6 +86,12 @@ static int compare_candidates(const void *left, const void *right, void *context
 	return COMPARE(b->count.period, a->count.period) ?: COMPARE(a->symbol, b->symbol);
 }
 
+static void add(candidate_table *found, symbol_id symbol, struct count count)
+{
+	vec__reserve(found, 1);
+	count__add(&table__entry(found, { .symbol = symbol })->count, count);
+}
+
 /* Unless there are some already. They end up hottest first, and so without their index. */
 static void gather(candidate_table *found, const struct leaves *leaves, frame_test *test,
 		   const char *name)
@@ -98,8 +104,7 @@ static void gather(candidate_table *found, const struct leaves *leaves, frame_te
 		const struct frame *frame = &profile->frames.at[id];
 
 		if (leaves->counts[id].samples && test(profile, frame, name))
-			count__add(&table__entry(found, { .symbol = frame->symbol })->count,
-				   leaves->counts[id]);
+			add(found, frame->symbol, leaves->counts[id]);
 	}
 	vec__sort(found, compare_candidates, NULL);
 }
@@ -214,11 +219,12 @@ symbol_id candidates__host(const struct leaves *leaves, symbol_id symbol)
 		return symbol;
 	/* Callers count too, with nothing: it may have no samples of its own. */
 	vec__for_each(frame, &profile->frames) {
-		if (!frame->inline_level &&
-		    profile->symbols.at[frame->symbol].path == profile->symbols.at[symbol].path &&
-		    has_inlined(profile, frame, profile__symbol_name(profile, symbol)))
-			count__add(&table__entry(&found, { .symbol = frame->symbol })->count,
-				   leaves->counts[frame - profile->frames.at]);
+		frame_id inner = frame->inline_level ? FRAME_UNKNOWN : frame->inner;
+
+		while (inner && profile->frames.at[inner].symbol != symbol)
+			inner = profile->frames.at[inner].inner;
+		if (inner)
+			add(&found, frame->symbol, leaves->counts[frame - profile->frames.at]);
 	}
 	vec__sort(&found, compare_candidates, NULL);
 	return found.len ? found.at[0].symbol : SYMBOL_UNKNOWN;
