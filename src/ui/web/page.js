@@ -155,8 +155,9 @@ class Page {
 	cutSlice(keepPlace) {
 		const { data } = this.graph, tracks = this.choices[this.threads.selectedIndex - 1] ?? null;
 		const slice = this.slice = new Slice(this.graph, tracks, this.strip.range);
-		const words = [data.label, describeCost(slice.total, data)], notes = [];
+		const words = [describeCost(slice.total, data)], notes = [];
 
+		if (data.label != data.unit || data.compares) words.unshift(data.label);
 		if (data.compares && slice.whole)
 			words.push(data.significant ? "significant" : "not significant");
 		if (!data.cellCount) notes.push("This event has no samples that pass the filters.");
