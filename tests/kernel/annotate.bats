@@ -9,7 +9,7 @@ setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	compile in_bpf in_bpf.c
 	compile in_module in_module.c
-	"$TESTS/kernel/guest.sh" "$KERNEL/vmlinuz" "$TESTS/kernel/annotate.sh" out "$BPFPROF" \
+	CPUS=1 "$TESTS/kernel/guest.sh" "$KERNEL/vmlinuz" "$TESTS/kernel/annotate.sh" out "$BPFPROF" \
 		./in_bpf ./in_module "$KERNEL"/*.ko
 	cat out/log
 }
