@@ -64,17 +64,24 @@ bool flames__holds(const struct flames *flames, u32 outer, u32 box)
 	return box == outer;
 }
 
+static bool same_name(const struct flame_paths *a, u32 of_a, const struct flame_paths *b, u32 of_b)
+{
+	return a->names.at[of_a].family == b->names.at[of_b].family &&
+	       !strcmp(flame_paths__text(a, of_a), flame_paths__text(b, of_b));
+}
+
 u32 flames__find(const struct flames *flames, const struct flames *other, u32 box)
 {
 	const struct flame_graph *graph = &flames->graph;
-	CLEANUP(vec__free) path_vec names = { 0 };
+	CLEANUP(vec__free) u32_vec names = { 0 };
 	u32 found = BOX_ROOT;
 
 	for (; box != BOX_ROOT; box = other->graph.boxes.at[box].parent)
-		vec__push(&names, flame_graph__text(&other->graph, &other->graph.boxes.at[box]));
+		vec__push(&names, other->graph.boxes.at[box].name);
 	for (u32 id = BOX_ROOT + 1; id < graph->boxes.len && names.len; id++) {
 		if (graph->boxes.at[id].parent == found &&
-		    !strcmp(flame_graph__text(graph, &graph->boxes.at[id]), vec__last(&names))) {
+		    same_name(&graph->paths, graph->boxes.at[id].name, &other->graph.paths,
+			      vec__last(&names))) {
 			found = id;
 			names.len--;
 		}
