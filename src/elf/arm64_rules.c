@@ -46,8 +46,7 @@ static void paint_frame(struct rule_painter *painter, u64 start, u64 end, struct
 		row.places[column] = column == ARM64_FP	    ? place_at(frame.fp_depth)
 				     : column == ARM64_LINK ? place_at(frame.link_depth)
 							    : (struct cfi_place){ CFI_ELSEWHERE };
-	if (frame.known)
-		cfi_row__paint(&row, &entry, painter, start, end);
+	cfi_row__paint(&row, &entry, painter, start, end);
 }
 
 static void job__paint_frames(const struct job *job, u64 start)
@@ -57,8 +56,9 @@ static void job__paint_frames(const struct job *job, u64 start)
 	for (size_t first = 0, end = 1; first < job->frames.len; end++) {
 		if (end < job->frames.len && arm64_frame__equals(frames[first], frames[end]))
 			continue;
-		paint_frame(job->painter, start + first * ARM64_SIZE, start + end * ARM64_SIZE,
-			    frames[first]);
+		if (frames[first].known)
+			paint_frame(job->painter, start + first * ARM64_SIZE,
+				    start + end * ARM64_SIZE, frames[first]);
 		first = end;
 	}
 }
@@ -120,7 +120,7 @@ static void job__paint_functions(struct job *job)
 	job__paint_gap(job, done, end);
 }
 
-/* Only the entries that go on to the loader push anything, and they do not pop it. */
+/* Only the entries that go on to the loader push anything: once, and with no pop. */
 static void job__paint_plt(const struct job *job, const GElf_Shdr *plt)
 {
 	struct arm64_frame frame = { .known = true };
@@ -131,10 +131,10 @@ static void job__paint_plt(const struct job *job, const GElf_Shdr *plt)
 		u32 word = cursor__u32(&code);
 
 		paint_frame(job->painter, address, address + ARM64_SIZE, frame);
-		frame.offset =
-			arm64__branch(word).flow == FLOW_JUMP
-				? 0
-				: frame.offset - MIN(arm64__effect(word).sp_change, 0) % (s32)KIB;
+		if (arm64__branch(word).flow == FLOW_JUMP)
+			frame.offset = 0;
+		else if (arm64__effect(word).sp_change < 0)
+			frame.offset = -arm64__effect(word).sp_change;
 	}
 }
 

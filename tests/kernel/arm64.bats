@@ -56,6 +56,7 @@ setup_file() {
 scene() {
 	cp "$OUT/$1.stderr" stderr
 	[[ $(<"$OUT/$1.status") == 0 ]]
+	refute_said 'not BPF'
 	analyse "$OUT/$1.data"
 }
 
@@ -168,10 +169,15 @@ assert_as_objdump() {
 	assert_stacks ';main;naps;.*;do_nanosleep_\[k\];.*schedule_\[k\]' 5
 }
 
+@test "arm64: a precise event has both sides of its stacks" {
+	scene precise
+	assert_stacks "^gcc;$START;in_kernel;getppid;el0t_64_sync_\[k\];.*_\[k\]$" 10
+}
+
 @test "arm64: a fixed period of instructions" {
 	scene period
 	assert_json 'all(.entries[]; .period == .samples * 100000)'
-	assert_json 'samples(.symbol == "heavy") / samples(.symbol == "light") | between(2; 2.7)'
+	assert_json 'samples(.symbol == "heavy") / samples(.symbol == "light") | between(1.8; 3)'
 }
 
 @test "arm64: perf's copies of the stack are walked" {

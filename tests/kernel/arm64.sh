@@ -30,7 +30,8 @@ scene frames  -- sh -c '
 	goroutine 8'
 scene events -e '{cycles:u,instructions:u},r11,cpu-clock,syscalls:sys_enter_getppid,sched:sched_switch' \
 	-- sh -c 'shares 200; calls left=70 right=30 naps=5'
-scene period -e instructions:u -c 100000 -- shares 100
+scene precise -e cycles:pp -- gcc kernel 30
+scene period -e instructions:u -c 100000 -- shares 200
 
 perf record -q -e cycles -F 499 --call-graph dwarf,4096 -o perf.data -- \
 	sh -c 'signed alloca 60; signed calls 60; signed kernel 60'

@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
 # usage: guest.sh KERNEL SCRIPT OUT [FILE...]
 # Boots KERNEL in QEMU, with no network, and runs SCRIPT there as root under busybox's sh. Each FILE
-# is in the guest's /bin, with its libraries; one that is itself a library can be loaded
-# from there. What SCRIPT leaves in /out arrives in the folder OUT,
-# with its output as `log` and its exit status as `status`.
+# is in the guest's /bin, with its libraries; dlopen looks there too. What SCRIPT leaves in /out
+# arrives in the folder OUT, with its output as `log` and its exit status as `status`.
 #
 # ARCH is amd64, or arm64; then SYSROOT is the folder that sysroot.sh has filled. CPU is a model
 # for QEMU, and CPUS how many.
