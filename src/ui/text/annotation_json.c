@@ -114,6 +114,7 @@ void annotation__print_json(FILE *out, const struct annotation *annotation)
 {
 	struct writer writer = { out, annotation, annotation->listing };
 
+	vec__reserve(&writer.paths, annotation->listing->files.len);
 	vec__for_each(file, &annotation->listing->files)
 		vec__push(&writer.paths, json__quote(file->path));
 	json__string(out, "{", "symbol", annotation->subject.name);
