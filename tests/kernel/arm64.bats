@@ -14,7 +14,7 @@ compile_frames() {
 
 compile_programs() {
 	local musl=$SYSROOT/usr/lib/aarch64-linux-musl name note
-	local COMPILER=$SYSROOT/gcc
+	local -x COMPILER=$SYSROOT/gcc
 	for name in shares calls jit; do
 		compile "$name" "$name.c"
 	done
@@ -99,7 +99,7 @@ assert_as_objdump() {
 	assert_said 'sampling cycles at 999 Hz'
 	assert_shares 400
 	assert_json 'samples(.symbol == "heavy") / samples(.symbol == "light") | between(2.1; 2.6)'
-	assert_said 'instructions +\[Hardware event\]' "$OUT/list"
+	assert_said 'instructions +\[Hardware event\]' "$OUT/listed"
 }
 
 @test "arm64: nearly all stacks are whole, in the kernel and by spills" {
@@ -176,8 +176,9 @@ assert_as_objdump() {
 
 @test "arm64: a fixed period of instructions" {
 	scene period
-	assert_json 'all(.entries[]; .period == .samples * 100000)'
-	assert_json 'samples(.symbol == "heavy") / samples(.symbol == "light") | between(1.8; 3)'
+	assert_json 'all(.entries[]; .period == .samples * 1000000)'
+	# An instruction takes the guest two nanoseconds.
+	assert_shares 150
 }
 
 @test "arm64: perf's copies of the stack are walked" {

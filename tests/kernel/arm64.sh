@@ -10,7 +10,7 @@ scene() {
 }
 
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
-bpfprof list hw >list
+bpfprof list hw >listed
 grep -m1 Features /proc/cpuinfo >features
 
 scene shares -- shares 400
@@ -31,7 +31,7 @@ scene frames  -- sh -c '
 scene events -e '{cycles:u,instructions:u},r11,cpu-clock,syscalls:sys_enter_getppid,sched:sched_switch' \
 	-- sh -c 'shares 200; calls left=70 right=30 naps=5'
 scene precise -e cycles:pp -- gcc kernel 30
-scene period -e instructions:u -c 100000 -- shares 200
+scene period -e instructions:u -c 1000000 -- shares 300
 
 perf record -q -e cycles -F 499 --call-graph dwarf,4096 -o perf.data -- \
 	sh -c 'signed alloca 60; signed calls 60; signed kernel 60'

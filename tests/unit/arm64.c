@@ -67,8 +67,10 @@ TEST(frames_read_from_code_agree_with_the_compilers_tables)
 	struct image *image = image__open(
 		file__open_regular("%s/" LIBRARIES "/libc.so.6", getenv("BUILD") ?: "build"));
 
-	if (!image)
+	if (!image) {
 		skip();
+		return;
+	}
 
 	struct score score = score_library(image);
 	assert_true(score.known > score.instructions * 0.9);
