@@ -14,7 +14,7 @@ compile_frames() {
 
 compile_programs() {
 	local musl=$SYSROOT/usr/lib/aarch64-linux-musl name note
-	local COMPILER=$SYSROOT/gcc
+	local -x COMPILER=$SYSROOT/gcc
 	for name in shares calls jit; do
 		compile "$name" "$name.c"
 	done
@@ -56,6 +56,7 @@ setup_file() {
 scene() {
 	cp "$OUT/$1.stderr" stderr
 	[[ $(<"$OUT/$1.status") == 0 ]]
+	refute_said 'not BPF'
 	analyse "$OUT/$1.data"
 }
 
@@ -98,7 +99,7 @@ assert_as_objdump() {
 	assert_said 'sampling cycles at 999 Hz'
 	assert_shares 400
 	assert_json 'samples(.symbol == "heavy") / samples(.symbol == "light") | between(2.1; 2.6)'
-	assert_said 'instructions +\[Hardware event\]' "$OUT/list"
+	assert_said 'instructions +\[Hardware event\]' "$OUT/listed"
 }
 
 @test "arm64: nearly all stacks are whole, in the kernel and by spills" {
@@ -168,10 +169,16 @@ assert_as_objdump() {
 	assert_stacks ';main;naps;.*;do_nanosleep_\[k\];.*schedule_\[k\]' 5
 }
 
+@test "arm64: a precise event has both sides of its stacks" {
+	scene precise
+	assert_stacks "^gcc;$START;in_kernel;getppid;el0t_64_sync_\[k\];.*_\[k\]$" 10
+}
+
 @test "arm64: a fixed period of instructions" {
 	scene period
-	assert_json 'all(.entries[]; .period == .samples * 100000)'
-	assert_json 'samples(.symbol == "heavy") / samples(.symbol == "light") | between(2; 2.7)'
+	assert_json 'all(.entries[]; .period == .samples * 1000000)'
+	# An instruction takes the guest two nanoseconds.
+	assert_shares 150
 }
 
 @test "arm64: perf's copies of the stack are walked" {
