@@ -4,8 +4,8 @@
 #include "branches.h"
 #include "cgroups.h"
 #include "details.h"
-#include "kernel_stack.h"
 #include "spill.h"
+#include "switch_stack.h"
 
 /* The position of a record that has just been built, now kept; or of its earlier twin. */
 __noinline __u32 intern_record(__u32 number, __u32 position)
@@ -83,7 +83,10 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 	} else if (!arch__is_kernel_address(hit->ip)) {
 		sample->user_ip = hit->ip;
 	} else if ((stack = shard__at(shard, end, KERNEL_STACK_WORDS))) {
-		kernel_stack(stack, hit->context);
+		if (hit->kind == HIT_SWITCH)
+			switch_stack(stack, hit->context);
+		else
+			kernel_stack(stack, hit->context);
 		sample->kernel_ip = hit->ip;
 		row->kernel_stack = end;
 		end += stack->head.words;

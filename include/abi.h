@@ -166,6 +166,9 @@ enum abi_wait {
 
 /* The `kernel_ip` of a wait. Its kernel stack may begin with our own frames. */
 #define ABI_IN_SCHEDULER (~0ULL)
+#define ABI_MAX_HOOK_FRAMES 8
+/* How many of those stacks each CPU remembers. */
+#define ABI_STACK_MEMOS 256
 
 struct abi_row {
 	struct abi_record head;

@@ -9,8 +9,6 @@
 
 /* In the `end` of a stack or a detail: its `memo` is its id in the profile. */
 #define TRANSLATED 0x80
-/* Between the scheduler and our program, with that. */
-#define MAX_HOOK_FRAMES 8
 
 _Static_assert(WALK_MAX_FRAMES + ABI_MAX_KERNEL_FRAMES + 2 <= PROFILE_MAX_DEPTH, "stacks fit");
 
@@ -90,7 +88,7 @@ static void importer__push_kernel(struct importer *importer, struct trail *trail
 static size_t importer__hook_frames(struct importer *importer, const struct abi_stack *stack,
 				    u64 time)
 {
-	for (size_t i = 0; i < MIN(stack__depth(stack), MAX_HOOK_FRAMES); i++) {
+	for (size_t i = 0; i < MIN(stack__depth(stack), ABI_MAX_HOOK_FRAMES); i++) {
 		const char *name =
 			kernel_names__find(importer->kernel, stack->callers[i] - 1, time).function;
 

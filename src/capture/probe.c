@@ -121,6 +121,8 @@ static void probe__shape(const struct probe *probe, const struct probe_options *
 	bpf_program__set_autoload(skeleton->progs.bpfprof_birth, waits);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_sweep, waits);
 	bpf_map__set_autocreate(skeleton->maps.waits, waits);
+	bpf_map__set_autocreate(skeleton->maps.stack_memos, waits);
+	bpf_map__set_max_entries(skeleton->maps.stack_memos, ABI_STACK_MEMOS);
 	bpf_map__set_autocreate(skeleton->maps.sleeper_walk, waits);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_homes,
 				  procfs__namespace("cgroup", INITIAL_CGROUP_NAMESPACE));
@@ -360,9 +362,10 @@ struct probe_cost probe__cost(const struct probe *probe)
 
 	bpf_object__for_each_map(map, probe->skeleton->obj)
 	{
-		size_t copies = bpf_map__type(map) == BPF_MAP_TYPE_PERCPU_ARRAY
-					? libbpf_num_possible_cpus()
-					: bpf_map__autocreate(map);
+		size_t copies =
+			bpf_map__autocreate(map) * (bpf_map__type(map) == BPF_MAP_TYPE_PERCPU_ARRAY
+							    ? libbpf_num_possible_cpus()
+							    : 1);
 
 		/* A ring's size is its count of entries. */
 		cost.map_bytes +=
