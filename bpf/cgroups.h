@@ -94,7 +94,7 @@ static long climb_step(__u32 unused, struct abi_cgroup_search **context)
 
 #pragma unroll
 		for (__u32 i = 0; i < ABI_MAX_TARGET_CGROUPS; i++)
-			search->is_target |= config.cgroups[i] && config.cgroups[i] == id;
+			search->answer.is_target |= config.cgroups[i] && config.cgroups[i] == id;
 	}
 	if (search->telling)
 		search->telling = cgroup__tell(cgroup, parent, ABI_NOTICE_CGROUP);
@@ -111,19 +111,19 @@ static __always_inline void cgroup_search__run(struct abi_cgroup_search *search,
 		cgroup_search__start(search, set);
 		bpf_loop(MAX_HIERARCHIES, choose_step, &search, 0);
 	}
-	search->id = cgroup__id((const void *)search->chosen);
+	search->answer.id = cgroup__id((const void *)search->chosen);
 
-	__u64 news = hash__add(search->id, bpf_jiffies64() >> TOLD << 32),
-	      *last = &told[hash__add(0, search->id) % TOLD_SLOTS];
+	__u64 news = hash__add(search->answer.id, bpf_jiffies64() >> TOLD << 32),
+	      *last = &told[hash__add(0, search->answer.id) % TOLD_SLOTS];
 	bool due = *last != news;
 	search->telling = due;
-	search->is_target = !config.cgroups[0];
+	search->answer.is_target = !config.cgroups[0];
 	if (due || config.cgroups[0])
 		bpf_loop(MAX_CGROUP_DEPTH, climb_step, &search, 0);
 	if (search->telling)
 		*last = news;
 	else if (due)
-		search->key = 0;
+		search->answer.key = 0;
 }
 
 /* What a search for this task would be remembered under. A task that moves gets another set. */

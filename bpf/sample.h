@@ -69,7 +69,7 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 		.guest = hit->kind < HIT_TRACEPOINT && task->flags & PF_VCPU,
 		.wait = hit->wait,
 	};
-	row__name_task(row, task, hit->pid, hit->tid, place.seat->cgroup.id);
+	row__name_task(row, task, hit->pid, hit->tid, place.seat->cgroup.answer.id);
 
 	if (hit__has_detail(hit) && (detail = shard__at(shard, end, ABI_MAX_DETAIL_WORDS))) {
 		detail__take(detail, hit, place.seat);
@@ -160,11 +160,11 @@ __noinline int find_cgroup(__u32 seat_number)
 	const struct css_set *set = BPF_CORE_READ(task, cgroups);
 	__u64 key = task__cgroup_key(task, set);
 
-	if (seat && seat->cgroup.key != key) {
-		seat->cgroup.key = key;
+	if (seat && seat->cgroup.answer.key != key) {
+		seat->cgroup.answer.key = key;
 		cgroup_search__run(&seat->cgroup, set);
 	}
-	return seat && seat->cgroup.is_target;
+	return seat && seat->cgroup.answer.is_target;
 }
 
 static __always_inline void sample__take_at(const struct hit *hit, struct place place)

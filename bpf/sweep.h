@@ -40,7 +40,7 @@ static __always_inline bool sweep__wants(struct task_struct *task, int pid)
 	    (config.by_uid && BPF_CORE_READ(task, cred, uid.val) != config.uid))
 		return false;
 	cgroup_search__run(&sleeper_cgroup, BPF_CORE_READ(task, cgroups));
-	return sleeper_cgroup.is_target;
+	return sleeper_cgroup.answer.is_target;
 }
 
 /* Its memory cannot be read from here, so userspace gets the registers and walks from them. */
@@ -78,7 +78,7 @@ static __always_inline void sweep__adopt(struct seq_file *out, struct task_struc
 				 .event = off_cpu_event(),
 				 .wait = task->__state == TASK_RUNNING ? ABI_RUNNABLE
 								       : ABI_ASLEEP };
-	row__name_task(row, task, pid, tid, sleeper_cgroup.id);
+	row__name_task(row, task, pid, tid, sleeper_cgroup.answer.id);
 	row__complete(row, task);
 	sleeper__describe(task, walk);
 	row->head = (struct abi_record){ .id = row__hash(row, row->sample.time),

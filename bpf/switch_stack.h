@@ -122,7 +122,7 @@ static __always_inline void switch_stack(struct abi_stack *stack, void *argument
 	bpf_probe_read_kernel(ends, sizeof(ends), pointers);
 
 	__u64 key = hash__add(hash__add(config.seed, ends[1] - ends[0]), registers->syscall);
-	struct stack_memo *memo = array__at(&stack_memos, key % ABI_STACK_MEMOS);
+	struct stack_memo *memo = array__at(&stack_memos, key & (config.stack_memos - 1));
 	if (!memo)
 		return kernel_stack(stack, arguments);
 

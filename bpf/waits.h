@@ -18,6 +18,8 @@ struct wait {
 	__u64 woken, ended;
 	/* Zero for a new thread, which waits before it has a stack. */
 	__u64 row;
+	/* A seat remembers only the last search for a cgroup, and threads take turns in it. */
+	struct abi_cgroup_answer cgroup;
 };
 
 /* Entries are made at forks and by the sweep: to allocate under the scheduler's lock can hang. */
@@ -156,6 +158,8 @@ static __always_inline void waits__leave(void *context, bool preempted, __u64 no
 
 	hit.ip = ABI_IN_SCHEDULER;
 	hit.wait = preempted || task->__state == TASK_RUNNING ? ABI_RUNNABLE : ABI_ASLEEP;
+	place.seat->cgroup.answer = wait->cgroup;
 	wait__turn(wait, &hit, place, now ?: bpf_ktime_get_ns());
+	wait->cgroup = place.seat->cgroup.answer;
 	place__leave(place);
 }

@@ -34,6 +34,8 @@ struct abi_config {
 	/* Of struct walk_tables' heap; a power of two. */
 	__u32 heap_words;
 	__u32 max_kernel_frames;
+	/* How many kernel stacks of switches each CPU remembers; a power of two. */
+	__u32 stack_memos;
 	/* How many are sampled; and how many seats each CPU has, one or two. */
 	__u32 events, seats;
 	/* The inode of our pid namespace, or zero in the initial one. */
@@ -167,8 +169,6 @@ enum abi_wait {
 /* The `kernel_ip` of a wait. Its kernel stack may begin with our own frames. */
 #define ABI_IN_SCHEDULER (~0ULL)
 #define ABI_MAX_HOOK_FRAMES 8
-/* How many of those stacks each CPU remembers. */
-#define ABI_STACK_MEMOS 256
 
 struct abi_row {
 	struct abi_record head;
@@ -273,12 +273,17 @@ struct abi_page_job {
 	__u32 seat, sent, hole, max_hole;
 };
 
-/* The search for a task's cgroup. Its result, `id` and `is_target`, is remembered under `key`. */
-struct abi_cgroup_search {
+/* A task's cgroup, as it is remembered under `key`. */
+struct abi_cgroup_answer {
 	__u64 key, id;
+	bool is_target;
+};
+
+struct abi_cgroup_search {
+	struct abi_cgroup_answer answer;
 	__u64 at, end, chosen;
 	__u32 rank;
-	bool is_target, telling;
+	bool telling;
 };
 
 struct abi_seat {

@@ -87,6 +87,8 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 				? 2
 				: 1;
 	config->max_kernel_frames = MIN(kernel_frames, ABI_MAX_KERNEL_FRAMES);
+	/* Where system calls start at a random height, one stack takes a hundred. */
+	config->stack_memos = libbpf_num_possible_cpus() <= 32 ? 2048 : 512;
 	skeleton->rodata->config = *config;
 }
 
@@ -122,7 +124,7 @@ static void probe__shape(const struct probe *probe, const struct probe_options *
 	bpf_program__set_autoload(skeleton->progs.bpfprof_sweep, waits);
 	bpf_map__set_autocreate(skeleton->maps.waits, waits);
 	bpf_map__set_autocreate(skeleton->maps.stack_memos, waits);
-	bpf_map__set_max_entries(skeleton->maps.stack_memos, ABI_STACK_MEMOS);
+	bpf_map__set_max_entries(skeleton->maps.stack_memos, config->stack_memos);
 	bpf_map__set_autocreate(skeleton->maps.sleeper_walk, waits);
 	bpf_program__set_autoload(skeleton->progs.bpfprof_homes,
 				  procfs__namespace("cgroup", INITIAL_CGROUP_NAMESPACE));
