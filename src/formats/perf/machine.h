@@ -9,7 +9,7 @@
 #include "formats/perf/kernel.h"
 #include "formats/perf/tasks.h"
 
-#define PERF_CACHED_FRAMES (16 * KIB)
+#define PERF_CACHED_FRAMES (64 * KIB)
 
 struct perf_change {
 	/* Its text is the profile's. */
