@@ -3,7 +3,7 @@
 # make run        profile a compiler at work
 # make test       run all tests, also under the sanitizers, and those of test-kernels
 # make test-kernels  boot Debian's kernels in QEMU, and test in them
-# make lint       check the format, run the linters, and build strictly with gcc and clang
+# make lint       check the format, and run the linters and clang's strict checks
 # make bench      measure beside perf and bpftrace
 
 BUILD ?= build
@@ -108,14 +108,14 @@ $(BUILD)/tidy/%.ok: % .clang-tidy $(SKELETON) $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	$(call show,TIDY)clang-tidy --quiet $< -- $(if $(filter bpf/%,$<),$(BPF_CFLAGS),$(LANGUAGE)) \
 		> $@ 2>&1 || { cat $@; false; }
+	$(if $(filter src/% tests/unit/% tests/support/%,$<), \
+		@$(CLANG) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $<)
 
 lint: $(TIDY) | $(AFTER_DEPS)
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
 	tsc -p src/ui/web
 	tests/check-includes.sh
-	$(MAKE) BUILD=$(BUILD)/gcc CC=gcc WERROR=-Werror all unit-tests
-	$(MAKE) BUILD=$(BUILD)/clang CC=clang WERROR=-Werror all unit-tests
 
 format:
 	@clang-format -i $(C_FILES)

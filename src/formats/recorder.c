@@ -1,5 +1,6 @@
 #include "formats/recorder.h"
 
+#include "base/varint.h"
 #include "formats/chunk.h"
 
 /* A chunk is closed once it is this big, which bounds what one bad byte can cost. */
@@ -85,13 +86,8 @@ static void put_fields(struct recorder *recorder, enum chunk_kind kind, const u6
 {
 	byte_vec *body = recorder__entry(recorder, kind, count);
 
-	for (size_t i = 0; i < count; i++) {
-		u64 value = fields[i];
-
-		for (; value >= 0x80; value >>= 7)
-			vec__push(body, value | 0x80);
-		vec__push(body, value);
-	}
+	for (size_t i = 0; i < count; i++)
+		varint__put(body, fields[i]);
 }
 
 #define PUT(recorder, kind, ...)                                 \
