@@ -7,8 +7,8 @@
  *	unflagged	20 whose fields the kernel does not say are there
  *	guest		30, as if it ran a virtual machine
  *
- * Each has the branches alpha -> beta twice, predicted; beta -> gamma, mispredicted, in a
- * transaction; and gamma -> alpha, an abort.
+ * Each has the branches alpha -> beta twice, predicted; beta -> delta, mispredicted, in a
+ * transaction; and delta -> alpha, an abort.
  */
 #include <err.h>
 #include <linux/perf_event.h>
@@ -33,7 +33,7 @@ enum {
 /* clang-format off */
 static NOINLINE void alpha(void) { __asm__ volatile("nop"); }
 static NOINLINE void beta(void) { __asm__ volatile("nop; nop"); }
-static NOINLINE void gamma(void) { __asm__ volatile("nop; nop; nop"); }
+static NOINLINE void delta(void) { __asm__ volatile("nop; nop; nop"); }
 /* clang-format on */
 
 static const struct frame {
@@ -47,9 +47,9 @@ static const struct frame {
 	{ frames + 5, beta },
 	{ frames + 6, (void *)(PREDICTED + 7 * ONE_CYCLE) },
 	{ frames + 7, beta },
-	{ frames + 8, gamma },
+	{ frames + 8, delta },
 	{ frames + 9, (void *)(MISPREDICTED + IN_TRANSACTION) },
-	{ frames + 10, gamma },
+	{ frames + 10, delta },
 	{ frames + 11, alpha },
 	{ NULL, (void *)ABORT },
 };

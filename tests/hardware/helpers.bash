@@ -27,8 +27,8 @@ assert_aborts() {
 # The recording is of `aborts`, with -b and a period of 1.
 assert_branches() {
 	report --sort symbol_from,symbol_to,mispredict,in_tx,abort
-	assert_rows '.symbol_from | IN("alpha", "beta", "gamma")' \
-		'1000|alpha|beta|N|.|.' '500|beta|gamma|Y|T|.' '500|gamma|alpha|N/A|.|A'
+	assert_rows '.symbol_from | IN("alpha", "beta", "delta")' \
+		'1000|alpha|beta|N|.|.' '500|beta|delta|Y|T|.' '500|delta|alpha|N/A|.|A'
 	report --no-branch-stack --sort symbol
 	assert_json 'ledger_balances and .samples == .ledger.recorded'
 	assert_rows '.symbol | IN("conflict", "explicit")' '400|conflict' '50|explicit'

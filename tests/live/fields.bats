@@ -53,8 +53,8 @@ record_on() {
 	record_on tsx --transaction -j any_call,u -c 1
 	assert_said 'config=0x4c9 .* branches=0x11 transaction weight$' opened
 	report --sort symbol_to,transaction
-	assert_rows '.symbol_to == "gamma"' '300|gamma|TX SYNC RETRY CON' \
-		'100|gamma|TX ASYNC CAP-WRITE' '50|gamma|TX SYNC :2a' '20|gamma|' '30|gamma|NEITHER'
+	assert_rows '.symbol_to == "delta"' '300|delta|TX SYNC RETRY CON' \
+		'100|delta|TX ASYNC CAP-WRITE' '50|delta|TX SYNC :2a' '20|delta|' '30|delta|NEITHER'
 }
 
 @test "the fields go only to the events that can have them" {
