@@ -26,7 +26,7 @@ scene module -- sh -c 'cd /bin && insmod af_alg.ko && insmod algif_hash.ko && in
 scene events -e 'cpu-clock,syscalls:sys_e*_getppid,sched:sched_switch,sched:sched_process_exec' \
 	-- sh -c 'calls left=700 right=300 naps=20; shares 300'
 
-scene waits --off-cpu -F 199 --interval 0.2 -- waits nap=600 spin=300 forever=1
+scene waits --off-cpu -F 199 --interval 0.2 -- waits nap=600 spin=300 rally=3000 forever=1
 waits forever=1 ready=1 forever=0 >ready &
 until [ -s ready ] && [ "$(cat /proc/$!/task/*/stat | grep -c ') S ')" = 2 ]; do sleep 0.1; done
 scene found --off-cpu -F 199 -p $! --duration 0.5

@@ -38,6 +38,7 @@ setup_file() {
 	scene waits
 	bpfprof export -i "$RECORDING" --format folded --event off-cpu -o folded
 	assert_stacks '^waits;_start;.*;main;nap;.*;__schedule_\[k\];\[sleeping\]$' 500000
+	refute_stacks ';(rally;.*pipe_read|answer;.*unix_stream_read)'
 	scene found
 	bpfprof export -i "$RECORDING" --format folded --event off-cpu -o folded
 	assert_stacks '^waits;_start;.*;main;forever;.*pause.*;\[sleeping\]$' 250000

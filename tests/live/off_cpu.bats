@@ -73,10 +73,11 @@ start_sleeper() {
 
 @test "many switches are summed in the kernel" {
 	programs waits
-	record_waits -- taskset -c "$(first_cpu)" ./waits nap=1 rally=100 nap=300 rally=30000
+	record_waits -- taskset -c "$(first_cpu)" ./waits rally=30000
 	assert_json '.samples > 30000 and .ledger.spilled < .samples / 2'
-	report --event off-cpu -s pid
-	assert_json "[.entries[].period] | max / 1000 > 300000"
+	# Kernel stacks are remembered by then, and these two are of one system call.
+	assert_stacks ';(rally;.*unix_stream_read|answer;.*pipe_read)' 1
+	refute_stacks ';(rally;.*pipe_read|answer;.*unix_stream_read)'
 	(($(stat -c %s bpfprof.data) < 500000))
 }
 

@@ -5,7 +5,7 @@
  *	spin=MS		use so much CPU time
  *	rival=MS	do the same in a new thread
  *	forever=1	block for good in a new thread; or with 0, in this one
- *	rally=N		pass a byte to a new thread and back, so often
+ *	rally=N		pass a byte to a new thread by a pipe, and back by a socket, so often
  *	ready=1		print a line
  *
  * At the end it prints how many microseconds have passed.
@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "spin.h"
@@ -58,7 +59,7 @@ static NOINLINE void rally(long count)
 {
 	char byte = 0;
 
-	if (pipe(there) || pipe(back))
+	if (pipe(there) || socketpair(AF_UNIX, SOCK_STREAM, 0, back))
 		abort();
 	in_thread(answer, NULL);
 	while (count-- && write(there[1], &byte, 1) == 1 && read(back[0], &byte, 1) == 1)
