@@ -56,22 +56,26 @@ static struct image *open_checked(int fd, const char *build_id)
 	return debug && !strcmp(debug->build_id, build_id) ? TAKE(debug) : NULL;
 }
 
+static struct image *installed_under(const char *root, const char *build_id)
+{
+	return open_checked(file__open_under(root, DEBUG_ROOT "/.build-id/%.2s/%s.debug", build_id,
+					     build_id + 2),
+			    build_id);
+}
+
 struct image *debug_file__by_build_id(const char *build_id, const char *root,
 				      struct debuginfod *servers, const char *name)
 {
 	if (!build_id__is_sound(build_id))
 		return NULL;
 
-	struct image *there =
-		open_checked(file__open_under(root, DEBUG_ROOT "/.build-id/%.2s/%s.debug", build_id,
-					      build_id + 2),
-			     build_id);
-	if (there)
-		return there;
+	struct image *found = installed_under(root, build_id);
 	/* Containers seldom have any, and ours are as good. */
-	if (root__is_jail(root))
-		return debug_file__by_build_id(build_id, "", servers, name);
-	return servers ? open_checked(debuginfod__fetch(servers, build_id, name), build_id) : NULL;
+	if (!found && root__is_jail(root))
+		found = installed_under("", build_id);
+	return found || !servers
+		       ? found
+		       : open_checked(debuginfod__fetch(servers, build_id, name), build_id);
 }
 
 struct image *debug_file__find(const struct image *image, const char *root, const char *path)

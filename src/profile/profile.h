@@ -244,7 +244,7 @@ static inline frame_id profile__frame(struct profile *profile, binary_id binary,
 }
 
 /* Fills in `file_name`, the base name. */
-void profile__set_line(struct profile *profile, frame_id frame, string_id file, u32 line);
+void profile__set_line(struct profile *profile, frame_id id, string_id file, u32 line);
 
 /* FRAME_UNKNOWN unless the level before is there. */
 frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level);

@@ -251,7 +251,7 @@ enum walk_end unwinder__finish(struct unwinder *unwinder, const struct space *sp
 {
 	struct host_walk host = { .walk.at = *from, .read = read, .source = source };
 	size_t first = MAX(from->frames, 1);
-	__u64 frames[WALK_MAX_FRAMES];
+	__u64 frames[WALK_MAX_FRAMES] = { 0 };
 	enum walk_end end;
 
 	do

@@ -32,7 +32,11 @@ void ring_tasks__apply(struct ring_tasks *tasks, const struct change *change)
 
 		if (parent)
 			memcpy(child.comm, parent->comm, sizeof(child.comm));
-		*table__entry(&tasks->known, child) = child;
+		task = table__find(&tasks->known, child);
+		if (task)
+			*task = child;
+		else
+			table__intern(&tasks->known, child);
 	} else if ((change->kind == CHANGE_RENAME || change->kind == CHANGE_EXEC) && change->text) {
 		task = table__entry(&tasks->known, { .tid = change->tid });
 		memcpy(task->old_comm, task->comm, sizeof(task->comm));

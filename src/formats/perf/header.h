@@ -66,6 +66,6 @@ static inline u32 perf_header__event(const struct perf_header *header, u64 id)
 }
 
 /* For the caller to free. */
-char *perf_header__event_name(const struct perf_header *header, u32 event);
+char *perf_header__event_name(const struct perf_header *header, u32 number);
 /* In hexadecimal, or empty. */
 const char *perf_header__build_id(const struct perf_header *header, const char *path);
