@@ -5,12 +5,23 @@
 /* The helpers that read memory and stacks are open only to programs under such a licence. */
 char LICENSE[] SEC("license") = "GPL";
 
+/* A counter's interrupt comes late, and the code that it counted may have entered the kernel. */
+static __always_inline bool hit__has_skidded(const struct hit *hit)
+{
+	const struct abi_event *event =
+		arch__is_kernel_address(hit->ip) ? event__get(hit->event) : NULL;
+
+	return event && event->user_only;
+}
+
 static __always_inline int overflow(struct bpf_perf_event_data *context, enum hit_kind kind)
 {
 	struct hit hit;
 
 	if (hit__start(&hit, context, kind)) {
 		hit.ip = ((const struct arch_saved_registers *)&context->regs)->ip;
+		if (hit__has_skidded(&hit))
+			hit.ip = 0;
 		hit.period = context->sample_period;
 		sample__take(&hit);
 	}

@@ -71,6 +71,8 @@ struct abi_event {
 	__u64 unseated;
 	/* What to take of each. */
 	bool transaction, weight, branches, trace;
+	/* It counts only user code. */
+	bool user_only;
 
 	/* The rest is of tracepoints, whose programs run before the kernel looks at the period. */
 	bool system_call;

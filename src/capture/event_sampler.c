@@ -52,6 +52,7 @@ struct error *event_sampler__attach(struct event_sampler *sampler, struct probe 
 
 	sampler->probe = probe;
 	*probe__event(probe, sampler->number) = event__for_handlers(sampler->event, formats);
+	probe__event(probe, sampler->number)->user_only = sampler->event->attributes.exclude_kernel;
 	if (handler == PROBE_TRACEPOINT) {
 		TRY(error__wrap(probe__attach(probe, handler, sampler->number, sampler->tracepoint),
 				"cannot sample %s", sampler->event->name));
