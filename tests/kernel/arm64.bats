@@ -158,8 +158,8 @@ assert_as_objdump() {
 	scene events
 	for event in cycles:u instructions:u r11 cpu-clock; do
 		choose "$event"
-		assert_stacks ';main;left;heavy$' 50
-		assert_stacks ';main;right;light$' 30
+		assert_stacks ';main;left;heavy(;|$)' 50
+		assert_stacks ';main;right;light(;|$)' 30
 	done
 	choose cycles:u
 	refute_stacks '_\[k\]'
@@ -174,11 +174,14 @@ assert_as_objdump() {
 	assert_stacks "^gcc;$START;in_kernel;getppid;el0t_64_sync_\[k\];.*_\[k\]$" 10
 }
 
-@test "arm64: a fixed period of instructions" {
+@test "arm64: a fixed period of user instructions, whose interrupts come late" {
 	scene period
 	assert_json 'all(.entries[]; .period == .samples * 1000000)'
-	# An instruction takes the guest two nanoseconds.
-	assert_shares 150
+	# An instruction takes two nanoseconds. QEMU often raises this interrupt only in the next
+	# system call, as hardware does now and then.
+	assert_due ';main;left;heavy(;|$)' 75
+	assert_due ';main;right;light(;|$)' 45
+	refute_stacks '_\[k\]'
 }
 
 @test "arm64: perf's copies of the stack are walked" {

@@ -16,14 +16,15 @@ grep -m1 Features /proc/cpuinfo >features
 scene shares -- shares 400
 # shellcheck disable=SC2016 # It is a script for sh.
 scene frames  -- sh -c '
-	for kind in calls alloca realigned huge deep noreturn cold kernel vdso plt signal altstack \
+	for kind in alloca realigned huge deep noreturn cold kernel vdso plt signal altstack \
 		callback thread clone vfork coroutine; do
 		gcc $kind 30
 	done
 	LD_BIND_NOT=1 gcc plt 30
 	for program in signed clang untabled; do
-		for kind in calls alloca huge plt signal; do $program $kind 30; done
+		for kind in alloca huge plt signal; do $program $kind 30; done
 	done
+	for program in gcc signed clang untabled; do $program calls 70; done
 	for kind in deep signal thread kernel; do musl $kind 30; done
 	signed deep 200
 	jit 40
