@@ -22,7 +22,7 @@ struct stack_memo {
 	__u64 key;
 	/* The stack in hand, from the tracepoint's arguments up. */
 	__u64 bottom, top, word;
-	__u32 misses, count;
+	__u32 misses, depth, count;
 	/* A bit for each caller: those that have a place, and those found there just now. */
 	__u32 placed, seen;
 	bool pruning;
@@ -83,8 +83,7 @@ static long memo_search_step(__u32 number, struct stack_memo **job)
 
 	if (!caller)
 		memo->word = stack_memo__word(memo, offset);
-	if (caller + ABI_WORDS(memo->head) >= memo->head.words ||
-	    memo->word != memo->callers[caller])
+	if (caller >= memo->depth || memo->word != memo->callers[caller])
 		return 0;
 
 	__u32 place = memo->count++ % MEMO_PLACES;
@@ -104,6 +103,7 @@ static __always_inline bool stack_memo__learn(struct stack_memo *memo,
 	if (depth > MEMO_CALLERS || height > MEMO_MAX_HEIGHT)
 		return false;
 	bpf_probe_read_kernel(&memo->head, MEMO_RECORD_SIZE, stack);
+	memo->depth = depth;
 	memo->count = memo->placed = 0;
 	bpf_loop(height / sizeof(__u64) * MEMO_CALLERS, memo_search_step, &job, 0);
 

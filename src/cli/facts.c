@@ -38,7 +38,7 @@ void facts__add(struct profile *profile, const struct settings *settings,
 	profile__add_fact(profile, "arch", system.machine);
 	profile__add_fact(profile, "nrcpus online", cpus);
 	profile__add_fact(profile, "cmdline", cmdline);
-	profile__add_fact(profile, "sampled without BPF", status->limits ?: "");
+	profile__add_fact(profile, WITHOUT_BPF_FACT, status->limits ?: "");
 	add_frequency(profile, &status->plan.events.at[0]);
 	profile->whole_run = capture->command && target_spec__is_empty(&capture->target) &&
 			     !capture->schedule.duration;

@@ -54,6 +54,10 @@ static struct error *settle_order(struct settings *settings, const char *usual_k
 	TRY(add_field_keys(view, fields));
 	if (!view->order.len)
 		TRY(sort_order__add(&view->order, usual_keys));
+	/* For top; a report adds it only to the tables that have waits. */
+	if (settings->capture.events.off_cpu && settings->words.usual_keys && !sort &&
+	    *fields == '+' && !view->children)
+		TRY(sort_order__add(&view->order, "blocked_in"));
 	if (parent)
 		TRY(sort_order__add(&view->order, "parent"));
 

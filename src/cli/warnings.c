@@ -105,8 +105,8 @@ void warn_of_blocked_time(const struct profile *profile)
 
 	if (profile->duration >= MIN_BLOCKED_RUN && profile__command_cpu_time(profile, &busy) &&
 	    busy < profile->duration / 2)
-		say("the command was mostly blocked: on a CPU for %.2f of %.2f s; sample it with "
-		    "--off-cpu to see where it waited",
+		say("the command was mostly blocked or waiting: on a CPU for %.2f of %.2f s; "
+		    "sample it with --off-cpu to see where",
 		    (double)busy / SECOND, (double)profile->duration / SECOND);
 }
 

@@ -76,13 +76,14 @@ void profile__add_wall_clock(struct profile *profile)
 	}
 }
 
-static u64 profile__frequency(const struct profile *profile)
+/* Empty if there is none. */
+static const char *profile__fact(const struct profile *profile, const char *name)
 {
 	vec__for_each(fact, &profile->facts) {
-		if (!strcmp(profile__text(profile, fact->name), FREQUENCY_FACT))
-			return strtoull(profile__text(profile, fact->value), NULL, 10);
+		if (!strcmp(profile__text(profile, fact->name), name))
+			return profile__text(profile, fact->value);
 	}
-	return 0;
+	return "";
 }
 
 bool profile__command_cpu_time(const struct profile *profile, u64 *time)
@@ -90,10 +91,11 @@ bool profile__command_cpu_time(const struct profile *profile, u64 *time)
 	event_id clock = profile__find_clock(profile);
 	bool has_clock = clock < profile->events.len;
 	event_id event = has_clock ? clock : EVENT_FIRST;
-	u64 frequency = profile__frequency(profile);
+	u64 frequency = strtoull(profile__fact(profile, FREQUENCY_FACT), NULL, 10);
 	struct count count = { 0 };
 
-	if (!profile->whole_run || !(has_clock || frequency) ||
+	if (!profile->whole_run || *profile__fact(profile, WITHOUT_BPF_FACT) ||
+	    !(has_clock || frequency) ||
 	    profile__find_event(profile, OFF_CPU_EVENT) < profile->events.len ||
 	    ledger__sum(&profile->events.at[event].ledger, ledger_losses))
 		return false;

@@ -12,6 +12,8 @@
 #define WALL_CLOCK_EVENT "wall-clock"
 /* Of a first event that is sampled so many times in a second of CPU time. */
 #define FREQUENCY_FACT "frequency"
+/* With it, time in the kernel may be missing. */
+#define WITHOUT_BPF_FACT "sampled without BPF"
 
 /* The frame that ends a wait's stack. */
 frame_id profile__wait_frame(struct profile *profile, bool runnable);

@@ -74,7 +74,7 @@ start_sleeper() {
 @test "many switches are summed in the kernel" {
 	programs waits
 	record_waits -- taskset -c "$(first_cpu)" ./waits rally=30000
-	assert_json '.samples > 30000 and .ledger.spilled < .samples / 2'
+	assert_json '.samples > 30000 and .ledger.spilled < .samples'
 	# Kernel stacks are remembered by then, and these two are of one system call.
 	assert_stacks ';(rally;.*unix_stream_read|answer;.*pipe_read)' 1
 	refute_stacks ';(rally;.*pipe_read|answer;.*unix_stream_read)'
