@@ -21,6 +21,7 @@ static long now(void)
 	return time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): it makes the stack as deep as a real one. */
 static __attribute__((noinline)) void play(int depth, int from, int to, long turns)
 {
 	char byte;

@@ -105,9 +105,9 @@ static bool sweep_once(const struct probe *probe, waited_vec *times, found_table
 			break;
 		if (record->kind == ABI_SLEEPER) {
 			const struct abi_sleeper *sleeper = (const void *)record;
+			struct spill spill = sleeper__spill(sleeper);
 
-			table__entry(found, { .row = sleeper->spill.row.head.id })->spill =
-				sleeper__spill(sleeper);
+			table__intern(found, { .row = sleeper->spill.row.head.id, .spill = spill });
 			continue;
 		}
 

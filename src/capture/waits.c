@@ -92,8 +92,6 @@ static void wait_row__pay(struct wait_row *kept, struct batch *batch)
 
 void waits__join(struct waits *waits, struct batch *batch)
 {
-	struct waits survivors = { 0 };
-
 	vec__for_each(log, &batch->logs)
 		waits__read_log(waits, log);
 	vec__for_each(waited, &batch->waited)
@@ -101,14 +99,13 @@ void waits__join(struct waits *waits, struct batch *batch)
 	vec__for_each(row, &waits->rows) {
 		if (row->log.len && row->asleep + row->runnable)
 			wait_row__pay(row, batch);
-		if (row->age++ < MAX_AGE) {
-			*table__entry(&survivors.rows, { .id = row->id }) = *row;
-			row->log = (u64_vec){ 0 };
-		} else if (row->asleep + row->runnable) {
+		if (++row->age <= MAX_AGE)
+			continue;
+		vec__free(&row->log);
+		if (row->asleep + row->runnable) {
 			vec__last(&batch->ledgers).counts[LEDGER_RUNS]++;
 			vec__last(&batch->ledgers).counts[LEDGER_NO_ROOM]++;
 		}
 	}
-	waits__free(waits);
-	*waits = survivors;
+	table__retain(row, &waits->rows, row->age <= MAX_AGE);
 }
