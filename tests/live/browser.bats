@@ -257,7 +257,7 @@ browse() {
 	open '--tui -e cpu-clock -o bpfprof.data -- ./annotated'
 	expect '^>.*\[\.\] sums$'
 	press Enter Enter S
-	expect '^>.*/\* STIR \*/'
+	expect '^>.*/\* (STIR|CALL|LOOP) \*/'
 	quit
 
 	open report

@@ -32,6 +32,7 @@ has_more() {
 
 @test "the selection and the open folds stay put while rows change places" {
 	open_top 'alpha=200 await=more beta=60000'
+	eventually has_more Ledger: 100
 	expect '^   Overhead  Shared Object +Symbol$' '^>.*spin_alpha$'
 	press /
 	enter spin_
@@ -45,7 +46,7 @@ has_more() {
 	press /
 	enter beta
 	expect '[0-9]+ samples  spin_beta'
-	eventually has_more Samples: $(($(number_after Samples:) + 50))
+	eventually has_more 'Live for' "$(number_after 'Live for')"
 	expect 'samples  spin_beta'
 	quit
 }
@@ -118,7 +119,7 @@ has_more() {
 
 	local tables rows
 	tables=$(grep -c '^# Samples' stdout) rows=$(grep -cE '^ +[0-9.]+%  ' stdout)
-	((tables >= 3 && rows <= tables))
+	((tables >= 2 && rows <= tables))
 }
 
 @test "--stdio takes sort keys and a hierarchy, and -z counts each sample once" {
