@@ -119,15 +119,15 @@ TEST(boxes_lie_side_by_side_within_their_callers)
 		PROFILE profile = invent__random(seed * 100, 100);
 		struct flames *flames = flames__new(profile, &(struct view){ 0 }, EVENT_FIRST);
 
-		assert_int_equal(flames->boxes.at[BOX_ROOT].count.samples,
+		assert_int_equal(flames->graph.boxes.at[BOX_ROOT].count.samples,
 				 profile->events.at[EVENT_FIRST].ledger.counts[LEDGER_RECORDED]);
 		assert_true(flames->levels.len > 4);
 		vec__for_each(level, &flames->levels) {
 			u64 end = 0;
 
 			vec__for_each(id, level) {
-				const struct box *box = &flames->boxes.at[*id];
-				const struct box *caller = &flames->boxes.at[box->parent];
+				const struct box *box = &flames->graph.boxes.at[*id];
+				const struct box *caller = &flames->graph.boxes.at[box->parent];
 
 				assert_true(box->start >= MAX(end, caller->start));
 				end = box->start + box->count.period;
