@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
+
 static struct error *output__failure(const struct output *output)
 {
 	const char *remedy = "";
@@ -22,7 +24,8 @@ static int open_temporary(struct output *output, mode_t mode)
 	mode_t mask = umask(0);
 
 	umask(mask);
-	OWNED(free) char *name = alloc__format("%s.XXXXXX", output->path);
+	OWNED(free) char *hidden = alloc__format(".%s" OUTPUT_UNFINISHED, basename(output->path));
+	OWNED(free) char *name = path__beside(output->path, hidden);
 	int fd = mkostemp(name, O_CLOEXEC);
 	if (fd >= 0) {
 		output->temporary = TAKE(name);
@@ -72,6 +75,12 @@ struct error *output__open(struct output *output, const char *path, mode_t mode,
 struct error *output__flush(struct output *output)
 {
 	return fflush(output->stream) || ferror(output->stream) ? output__failure(output) : NULL;
+}
+
+struct error *output__sync(struct output *output)
+{
+	TRY(output__flush(output));
+	return fdatasync(fileno(output->stream)) ? output__failure(output) : NULL;
 }
 
 struct error *output__publish(struct output *output)

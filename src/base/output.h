@@ -10,6 +10,9 @@
 
 #include "base/error.h"
 
+/* Until then NAME is .NAME and this, which no glob of NAME* or * takes. */
+#define OUTPUT_UNFINISHED ".XXXXXX"
+
 struct output {
 	FILE *stream;
 	char *path;
@@ -24,6 +27,8 @@ __must_check struct error *output__open(struct output *output, const char *path,
 					bool keep_old);
 /* Fails unless all that was written has arrived. */
 __must_check struct error *output__flush(struct output *output);
+/* The same, and on the disk. */
+__must_check struct error *output__sync(struct output *output);
 /* Flushes, and gives the file its name. May be called again. */
 __must_check struct error *output__publish(struct output *output);
 /* Removes a file that was never published. Accepts an output that is all zeroes. */

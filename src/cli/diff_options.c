@@ -78,10 +78,10 @@ static struct error *set_times(void *field, const char *value)
 
 /* clang-format off */
 const struct option_spec diff_options[] = {
-	{ 0, "old", "FILE", IN_DIFF, option__path, FIELD(diff.old),
-	  "a run of the old side; give it once for each" },
-	{ 0, "new", "FILE", IN_DIFF, option__path, FIELD(diff.new),
-	  "a run of the new side, likewise" },
+	{ 0, "old", "FILE...", IN_DIFF, option__path, FIELD(diff.old),
+	  "the runs of the old side" },
+	{ 0, "new", "FILE...", IN_DIFF, option__path, FIELD(diff.new),
+	  "the runs of the new side" },
 	{ 0, "fail-above", "P", IN_DIFF, set_limit, FIELD(diff),
 	  "exit 3 on a significant rise of over P% of the total" },
 	{ 0, "format", "html", IN_DIFF, option__text, FIELD(format),

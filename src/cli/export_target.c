@@ -30,6 +30,15 @@ struct error *export_target__format(const char *name, const char *path, enum exp
 	return NULL;
 }
 
+const char *export_target__ending(const char *path)
+{
+	array__for_each(each, spellings) {
+		if (ends_with(path, each->ending))
+			return path + strlen(path) - strlen(each->ending);
+	}
+	return "";
+}
+
 struct error *export_target__spare(const char *path, const char *input)
 {
 	struct stat a, b;

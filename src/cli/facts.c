@@ -30,5 +30,5 @@ void facts__add(struct profile *profile, const struct settings *settings,
 	profile__add_fact(profile, "cmdline", cmdline);
 	profile__add_fact(profile, "sampled without BPF", status->limits ?: "");
 	profile->whole_run = capture->command && target_spec__is_empty(&capture->target) &&
-			     !capture->schedule.duration;
+			     !capture->schedule.duration && !settings->saving.rotate;
 }

@@ -1,4 +1,36 @@
+#include "base/clock.h"
+#include "base/parse.h"
 #include "cli/options.h"
+
+#define MIN_ROTATION 0.01
+#define MAX_ROTATION 1e9
+
+static struct error *set_rotation(void *field, const char *value)
+{
+	static const struct {
+		const char *name;
+		double seconds;
+	} units[] = { { "", 1 },     { "ms", 1e-3 }, { "s", 1 },    { "m", 60 },
+		      { "min", 60 }, { "h", 3600 },  { "d", 86400 } };
+	char *name;
+	double amount = strtod(value, &name);
+
+	array__for_each(unit, units) {
+		double seconds = amount * unit->seconds;
+
+		if (!strcmp(name, unit->name) && seconds >= MIN_ROTATION &&
+		    seconds <= MAX_ROTATION) {
+			*(u64 *)field = seconds * SECOND + 0.5;
+			return NULL;
+		}
+	}
+	return error__usage("'%s' is not a duration of 10ms or more, such as 30s, 5m or 1h", value);
+}
+
+static struct error *set_keep(void *field, const char *value)
+{
+	return parse__integer(value, 1, INT32_MAX, field);
+}
 
 static struct error *set_colour(void *field, const char *value)
 {
@@ -27,6 +59,12 @@ const struct option_spec io_options[] = {
 	  "also save a recording" },
 	{ 'o', "output", "FILE", IN_RECORD, option__text, FIELD(output),
 	  "the recording, or - (" DEFAULT_RECORDING ")" },
+	{ 0, "rotate", "DURATION", IN_RECORD, set_rotation, FIELD(saving.rotate),
+	  "write a series, FILE.TIME: one each 30s, 5m, 1h" },
+	{ 0, "keep", "N", IN_RECORD, set_keep, FIELD(saving.keep),
+	  "delete all but the last N of the series" },
+	{ 0, "format", "pprof", IN_RECORD, option__text, FIELD(format),
+	  "write pprof's format, and no recording" },
 	{ 'o', "output", "FILE", IN_EXPORT, option__text, FIELD(output),
 	  "where to write (standard output)" },
 	{ 0, "format", "FORMAT", IN_EXPORT, option__text, FIELD(format),

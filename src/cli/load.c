@@ -1,5 +1,6 @@
 #include "cli/load.h"
 
+#include <glob.h>
 #include <unistd.h>
 
 #include "cli/downloads.h"
@@ -16,16 +17,31 @@ void load__default_input(path_vec *paths)
 					 : DEFAULT_RECORDING);
 }
 
+/* A pattern that is no file's name stands for all that it matches. */
+static void expand(const path_vec *paths, string_vec *files)
+{
+	vec__for_each(path, paths) {
+		CLEANUP(globfree) glob_t found = { 0 };
+
+		if (!access(*path, F_OK) || glob(*path, 0, NULL, &found))
+			vec__push(files, alloc__string(*path));
+		for (size_t i = 0; i < found.gl_pathc; i++)
+			vec__push(files, alloc__string(found.gl_pathv[i]));
+	}
+}
+
 static struct error *load(struct settings *settings, path_vec *paths, bool warn,
 			  struct profile **result)
 {
 	OWNED(profile__free) struct profile *profile = profile__new();
 	OWNED(debuginfod__close) struct debuginfod *servers = downloads__open(settings->quiet);
+	CLEANUP(string_vec__free) string_vec files = { 0 };
 	struct input_options options = settings->input;
 
 	options.servers = servers;
 	load__default_input(paths);
-	vec__for_each(path, paths) {
+	expand(paths, &files);
+	vec__for_each(path, &files) {
 		CLEANUP(damage__free) struct damage damage = { 0 };
 
 		TRY(input__read(*path, profile, &options, &damage));

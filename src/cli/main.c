@@ -17,13 +17,13 @@ static const struct subcommand {
 	{ "", IN_BARE, cmd_profile, "[OPTIONS] [[--] COMMAND]", "sample, and print the report" },
 	{ "record", IN_RECORD, cmd_record, "[OPTIONS] [[--] COMMAND]",
 	  "sample, and save a recording" },
-	{ "report", IN_REPORT, cmd_report, "[OPTIONS]", "show the report of a recording" },
+	{ "report", IN_REPORT, cmd_report, "[OPTIONS] [FILE...]", "show the report of recordings" },
 	{ "top", IN_TOP, cmd_top, "[OPTIONS] [[--] COMMAND]", "show the report, live" },
 	{ "annotate", IN_ANNOTATE, cmd_annotate, "[OPTIONS] [SYMBOL]",
 	  "show a function's lines and instructions, with their shares" },
 	{ "diff", IN_DIFF, cmd_diff, "[OPTIONS] [OLD NEW...]",
 	  "show what changed between recordings" },
-	{ "export", IN_EXPORT, cmd_export, "[--format FORMAT] [-o FILE] [OPTIONS]",
+	{ "export", IN_EXPORT, cmd_export, "[--format FORMAT] [-o FILE] [OPTIONS] [FILE...]",
 	  "write a flame graph, or a profile for other tools" },
 	{ "list", IN_LIST, cmd_list, "[WORD...]", "list the events that this machine can sample" },
 	{ "doctor", IN_DOCTOR, cmd_doctor, "",
@@ -78,9 +78,10 @@ static struct error *run(const struct subcommand *command, int argc, char **argv
 			puts("bpfprof " VERSION);
 		return NULL;
 	}
+	while (rest < argc && command->options & (IN_REPORT | IN_EXPORT))
+		TRY(option__path(&settings.inputs, argv[rest++]));
 	if (rest < argc && !(command->options & (IN_CAPTURE | IN_ARGUMENTS)))
-		return error__usage("unexpected argument '%s'; a recording is named with -i",
-				    argv[rest]);
+		return error__usage("unexpected argument '%s'", argv[rest]);
 	settings.arguments = argv + rest;
 	if (rest < argc && command->options & IN_CAPTURE)
 		settings.capture.command = settings.arguments;

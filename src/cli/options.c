@@ -158,6 +158,10 @@ struct error *options__parse(unsigned int command, int argc, char **argv, struct
 			value = argv[optind++];
 
 		struct error *error = spec->set((char *)settings + spec->offset, value);
+		/* What a shell has made of `--old a*`. */
+		while (!error && command == IN_DIFF && spec->set == option__path && optind < argc &&
+		       argv[optind][0] != '-')
+			error = spec->set((char *)settings + spec->offset, argv[optind++]);
 		if (error)
 			return is_long ? error__wrap(error, "--%s", spec->name)
 				       : error__wrap(error, "-%c", code);

@@ -1,17 +1,16 @@
 #include "cli/session.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/output.h"
 #include "cli/downloads.h"
 #include "cli/facts.h"
+#include "cli/saver.h"
 #include "cli/say.h"
 #include "cli/warnings.h"
-#include "formats/recorder.h"
 #include "ui/text/stats.h"
 
 /* `record` starts its dictionaries afresh when they have this many entries. */
@@ -25,36 +24,30 @@ struct session {
 	bool keep;
 	struct capture *capture;
 	struct profile *profile;
-	struct output output;
-	struct recorder *recorder;
+	struct saver saver;
+	/* By the time sampled: when the next file of a series is due. */
+	u64 rotation;
 	bool status_shown;
 };
 
 static void session__free(struct session *session)
 {
 	capture__free(session->capture);
-	recorder__free(session->recorder);
-	output__close(&session->output);
+	saver__free(&session->saver);
 	profile__free(session->profile);
 }
 
 static void session__new_profile(struct session *session)
 {
 	struct profile *profile = profile__new();
+	struct settings dated = *session->settings;
+
+	dated.started = session->saver.series.latest ?: dated.started;
 
 	capture__set_profile(session->capture, profile);
-	facts__add(profile, session->settings, capture__status(session->capture));
+	facts__add(profile, &dated, capture__status(session->capture));
 	profile__free(session->profile);
 	session->profile = profile;
-}
-
-static struct error *session__open_output(struct session *session, const char *path)
-{
-	TRY(output__open(&session->output, path, S_IRUSR | S_IWUSR, true));
-	if (isatty(fileno(session->output.stream)))
-		return error__usage(
-			"will not write a recording to a terminal; name a file with -o");
-	return NULL;
 }
 
 static void session__announce(const struct session *session)
@@ -108,42 +101,53 @@ static void session__enrich(struct session *session, bool last)
 	OWNED(debuginfod__close)
 	struct debuginfod *servers = last ? downloads__open(session->settings->quiet) : NULL;
 	const struct input_wishes *wishes = &session->settings->input.wishes;
-	struct enrichment wanted = { .inlines = session->recorder || wishes->inlines,
-				     .lines = session->recorder || wishes->lines,
+	struct enrichment wanted = { .inlines = session->saver.path || wishes->inlines,
+				     .lines = session->saver.path || wishes->lines,
 				     .servers = servers };
 
 	/* A download may take any time, so let Ctrl-C end it. */
 	if (servers)
 		capture__return_signals(session->capture);
-	if (capture__enrich(session->capture, wanted) && session->recorder)
-		recorder__frames_renamed(session->recorder);
+	if (capture__enrich(session->capture, wanted) && session->saver.recorder)
+		recorder__frames_renamed(session->saver.recorder);
 }
 
-static struct error *session__save(struct session *session, bool last)
+/* Files part between two drains, so each sample is in just one. */
+static struct error *session__rotate(struct session *session)
 {
-	if (!session->recorder)
-		return NULL;
-	recorder__append(session->recorder, session->profile);
-	if (last)
-		recorder__end(session->recorder);
-	/* The earlier recording is moved aside only now that there is one to take its place. */
-	return output__publish(&session->output);
+	const struct capture_status *status = capture__status(session->capture);
+	u64 length = session->settings->saving.rotate;
+
+	session__enrich(session, false);
+	TRY(saver__end(&session->saver, session->profile));
+	TRY(saver__rotate(&session->saver, clock__to_wall(status->start + status->duration)));
+	session__new_profile(session);
+	session->rotation = (status->duration / length + 1) * length;
+	/* Else the heap stays as large as the busiest file has ever made it. */
+	malloc_trim(0);
+	return NULL;
 }
 
 static struct error *session__take_drain(struct session *session)
 {
-	bool full = !session->keep && dictionary_size(session->profile) > MAX_DICTIONARY &&
-		    !capture__status(session->capture)->ending;
+	const struct capture_status *status = capture__status(session->capture);
+	struct recorder *recorder = session->saver.recorder;
+	bool forgets = recorder && !session->keep;
+	bool full = dictionary_size(session->profile) > MAX_DICTIONARY && !status->ending;
 
-	if (full || capture__binaries_held(session->capture) > MAX_BINARIES_HELD)
+	/* pprof's format has no segments, so its file ends early instead. */
+	if (session->rotation && !status->ending &&
+	    (status->duration >= session->rotation || (full && !recorder)))
+		return session__rotate(session);
+	if ((full && forgets) || capture__binaries_held(session->capture) > MAX_BINARIES_HELD)
 		session__enrich(session, false);
-	TRY(session__save(session, false));
-	if (full) {
+	TRY(saver__add(&session->saver, session->profile));
+	if (full && forgets) {
 		session__new_profile(session);
-		recorder__new_segment(session->recorder);
-	} else if (!session->keep) {
+		recorder__new_segment(recorder);
+	} else if (forgets) {
 		profile__forget_counts(session->profile);
-		recorder__counts_forgotten(session->recorder);
+		recorder__counts_forgotten(recorder);
 	}
 	return NULL;
 }
@@ -181,9 +185,7 @@ static void session__conclude(const struct session *session)
 	const struct capture_status *status = capture__status(session->capture);
 	const struct command *command = &status->command;
 	u64 samples = status->ledger.counts[LEDGER_RECORDED];
-	OWNED(free)
-	char *saved =
-		session->recorder ? alloc__format(", saved to %s", session->output.path) : NULL;
+	OWNED(free) char *saved = saver__describe(&session->saver);
 	OWNED(free) char *cause = NULL;
 
 	if (status->ending == ENDING_COMMAND_EXITED)
@@ -193,7 +195,7 @@ static void session__conclude(const struct session *session)
 		cause = alloc__string("the target exited; ");
 	if (!session->settings->quiet)
 		say("%s%" PRIu64 " sample%s in %.2f s%s", cause ?: "", samples,
-		    samples == 1 ? "" : "s", (double)status->duration / SECOND, saved ?: "");
+		    samples == 1 ? "" : "s", (double)status->duration / SECOND, saved);
 	if (command->pid && !command->exited)
 		say("warning: %s (pid %d) has had SIGTERM, and is still running",
 		    command->arguments[0], command->pid);
@@ -204,27 +206,27 @@ static void session__conclude(const struct session *session)
 struct error *session__run(const struct settings *settings, const char *path, bool keep,
 			   struct session_result *result)
 {
-	CLEANUP(session__free) struct session session = { .settings = settings, .keep = keep };
+	CLEANUP(session__free)
+	struct session session = { .settings = settings,
+				   .keep = keep,
+				   .rotation = settings->saving.rotate };
 	struct capture_options options = settings->capture;
 
 	options.timed = settings->stats;
-	options.timed_rows |= path != NULL;
+	options.timed_rows |= path && !settings->saving.pprof;
 	options.fields |= path ? SAMPLE_TRACE : 0;
 	options.takes_stdout = path && !strcmp(path, "-");
 	/* First, while Ctrl-C still ends the wait for a FIFO's reader. */
 	if (path)
-		TRY(session__open_output(&session, path));
+		TRY(saver__open(&session.saver, &settings->saving, path,
+				settings->started + options.schedule.delay));
 	TRY(capture__open(&options, &session.capture));
 	/* The command has been forked, and keeps its own. A failed write is an error to report. */
 	signal(SIGXFSZ, SIG_IGN);
 	sighandler_t on_broken_pipe = signal(SIGPIPE, SIG_IGN);
 
 	session__new_profile(&session);
-	if (path) {
-		session.recorder = recorder__new(session.output.stream);
-		/* A disk that is full already fails here, before anything has run. */
-		TRY(output__flush(&session.output));
-	}
+	TRY(saver__begin(&session.saver));
 	TRY(capture__start(session.capture));
 	session__announce(&session);
 
@@ -233,7 +235,7 @@ struct error *session__run(const struct settings *settings, const char *path, bo
 	TRY(error);
 	capture__finish(session.capture);
 	session__enrich(&session, true);
-	TRY(session__save(&session, true));
+	TRY(saver__end(&session.saver, session.profile));
 	session__conclude(&session);
 	signal(SIGPIPE, on_broken_pipe);
 

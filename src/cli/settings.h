@@ -24,10 +24,18 @@ enum colour_choice {
 	COLOUR_NEVER,
 };
 
+/* How `record` saves. */
+struct saving {
+	/* How long each file of a series lasts, and how many stay. Zero for no series; for all. */
+	u64 rotate, keep;
+	bool pprof;
+};
+
 struct settings {
 	/* When bpfprof began, since 1970. */
 	u64 started;
 	struct capture_options capture;
+	struct saving saving;
 	struct view view;
 	struct view_words words;
 	struct table_style table;
