@@ -69,19 +69,17 @@ bool root__is_jail(const char *root)
 	return !strncmp(root, JAIL, strlen(JAIL));
 }
 
-int file__open_under(const char *root, const char *format, ...)
+static int handle_under(const char *root, const char *path, int flags)
 {
-	struct open_how how = { .flags = O_PATH | O_CLOEXEC,
+	struct open_how how = { .flags = flags | O_PATH | O_CLOEXEC,
 				.resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS };
-	va_list arguments;
 	long handle;
 
-	va_start(arguments, format);
-	OWNED(free) char *path = alloc__vformat(format, arguments);
-	va_end(arguments);
+	if (!root__is_jail(root)) {
+		OWNED(free) char *whole = alloc__format("%s%s", root, path);
 
-	if (!root__is_jail(root))
-		return file__open_regular("%s%s", root, path);
+		return open(whole, (int)how.flags);
+	}
 	/* The kernel gives up on a ".." if anything at all is renamed meanwhile. */
 	for (int tries = MAX_TRIES; tries; tries--) {
 		handle = syscall(SYS_openat2, strtol(root + strlen(JAIL), NULL, 10), path, &how,
@@ -89,7 +87,27 @@ int file__open_under(const char *root, const char *format, ...)
 		if (handle >= 0 || errno != EAGAIN)
 			break;
 	}
-	return reopen_if_regular(handle);
+	return handle;
+}
+
+int file__open_under(const char *root, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	OWNED(free) char *path = alloc__vformat(format, arguments);
+	va_end(arguments);
+	return reopen_if_regular(handle_under(root, path, 0));
+}
+
+int folder__open_under(const char *root, const char *path)
+{
+	return handle_under(root, path, O_DIRECTORY);
+}
+
+int file__open_in(int folder, const char *name)
+{
+	return reopen_if_regular(openat(folder, name, O_PATH | O_NOFOLLOW | O_CLOEXEC));
 }
 
 bool file__read_all(int fd, byte_vec *bytes)

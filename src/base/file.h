@@ -25,6 +25,11 @@ bool root__is_jail(const char *root);
 /* Like file__open_regular, under a root. */
 int file__open_under(const char *root, const char *format, ...) __printf(2, 3);
 
+/* A handle for a folder under a root, fit for file__open_in. */
+int folder__open_under(const char *root, const char *path);
+/* Like file__open_regular, for a name in a folder. A link is refused too. */
+int file__open_in(int folder, const char *name);
+
 /* Appends the rest of `fd` to `bytes`, with a NUL after the end. */
 bool file__read_all(int fd, byte_vec *bytes);
 /* The contents of a file and a NUL, for the caller to free; or NULL. `size` may be NULL. */

@@ -85,6 +85,7 @@ static enum ending collector__keep_time(struct collector *collector)
 		collector->drain += ((now - collector->drain) / interval + 1) * interval;
 	if (collector->queue->bytes >= MAX_QUEUED)
 		return ENDING_NOT_YET;
+	due |= jit_watch__look(&collector->source->tracker.jits, now) && collector->source->enabled;
 	if (due || collector->source->filling)
 		collector__drain(collector, ENDING_NOT_YET);
 
@@ -139,8 +140,9 @@ static void *collector__run(void *context)
 	while (!ending) {
 		u64 next = MIN(MIN(collector->begin, collector->finish),
 			       MIN(collector->drain, collector->check));
-		int count = epoll_wait(collector->poller, ready, ARRAY_SIZE(ready),
-				       clock__timeout(next));
+		int count = epoll_wait(
+			collector->poller, ready, ARRAY_SIZE(ready),
+			clock__timeout(MIN(next, collector->source->tracker.jits.due ?: NEVER)));
 		bool signalled = false;
 
 		for (int i = 0; i < count; i++) {

@@ -154,8 +154,8 @@ static frame_id importer__frame(struct importer *importer, const struct space *s
 {
 	if (arch__is_kernel_address(address))
 		return importer__kernel_frame(importer, address, time);
-	return resolver__user_frame(&importer->resolver, space__find(space, address, time),
-				    address);
+	return resolver__user_frame(&importer->resolver, space__find(space, address, time), address,
+				    time);
 }
 
 static void importer__add_branch(struct importer *importer, const struct abi_branch *branch,

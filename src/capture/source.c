@@ -45,6 +45,7 @@ struct batch *source__drain(struct source *source, u64 since)
 	source->filling = false;
 	source->methods->drain(source, batch);
 	registry__sweep(source->tracker.registry, batch->end);
+	jit_watch__sweep(&source->tracker.jits);
 
 	/* These belong to no event, and go with the first. */
 	u64 *counts = batch->ledgers.at[0].counts;

@@ -20,7 +20,8 @@ void tracker__note(void *context, const struct change *change)
 	struct tracker *tracker = context;
 	struct change kept = *change;
 
-	if (change->kind == CHANGE_MAP)
+	kept.object = jit_watch__note(&tracker->jits, change);
+	if (change->kind == CHANGE_MAP && !kept.object)
 		kept.object = registry__open(tracker->registry, change);
 	kept.text = change->text && !kept.object ? alloc__string(change->text) : NULL;
 	vec__push(&tracker->changes, kept);
@@ -115,6 +116,7 @@ void tracker__close(struct tracker *tracker)
 	perf_rings__close(&tracker->rings);
 	changes__free(&tracker->changes);
 	registry__free(tracker->registry);
+	jit_watch__free(&tracker->jits);
 	vec__free(&tracker->records);
 }
 

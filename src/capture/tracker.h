@@ -4,6 +4,7 @@
 #include "capture/batch.h"
 #include "capture/perf_ring.h"
 #include "capture/ring/scope.h"
+#include "symbols/jit_watch.h"
 #include "symbols/registry.h"
 
 struct tracker {
@@ -14,6 +15,7 @@ struct tracker {
 	perf_ring_vec rings;
 	u32 watermark;
 	struct registry *registry;
+	struct jit_watch jits;
 	/* What has been heard, but not handed over. */
 	change_vec changes;
 	byte_vec records;

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "cli/downloads.h"
 #include "cli/facts.h"
+#include "cli/jit_advice.h"
 #include "cli/saver.h"
 #include "cli/say.h"
 #include "cli/warnings.h"
@@ -201,6 +202,9 @@ static void session__conclude(const struct session *session)
 		    command->arguments[0], command->pid);
 	warn_of_losses(&status->ledger);
 	warn_of_skipped_hits(status);
+	/* Otherwise the report says it. */
+	if (!session->keep)
+		warn_of_jits(session->profile);
 }
 
 struct error *session__run(const struct settings *settings, const char *path, bool keep,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "cli/jit_advice.h"
 #include "cli/say.h"
 
 #define MAX_BINARY_WARNINGS 5
@@ -56,6 +57,7 @@ void warn_of_missing_names(const struct profile *profile)
 	}
 	if (count > MAX_BINARY_WARNINGS)
 		say("warning: no names for %zu more binaries", count - MAX_BINARY_WARNINGS);
+	warn_of_jits(profile);
 }
 
 void warn_of_missing_fields(const struct view *view, const struct profile *profile)

@@ -5,6 +5,7 @@
 
 void resolver__flush(struct resolver *resolver)
 {
+	jit_frames__catch_up(&resolver->jits, resolver->profile, false);
 	table__free(&resolver->binaries);
 	table__free(&resolver->kernel_frames);
 	resolver->last.object = NULL;
@@ -20,6 +21,7 @@ static void resolver__release_objects(struct resolver *resolver)
 
 void resolver__free(struct resolver *resolver)
 {
+	jit_frames__free(&resolver->jits);
 	resolver__flush(resolver);
 	resolver__release_objects(resolver);
 	vec__free(&resolver->doubts);
@@ -29,7 +31,10 @@ bool resolver__enrich(struct resolver *resolver, struct enrichment wanted)
 {
 	bool renamed = profile__enrich(resolver->profile, &resolver->objects, wanted);
 
+	jit_frames__catch_up(&resolver->jits, resolver->profile, true);
 	resolver__flush(resolver);
+	renamed |= resolver->jits.renamed;
+	resolver->jits.renamed = false;
 	resolver__release_objects(resolver);
 	return renamed;
 }
@@ -69,7 +74,8 @@ static binary_id resolver__binary(struct resolver *resolver, struct object *obje
 	return resolver->last.binary;
 }
 
-frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *mapping, u64 address)
+frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *mapping, u64 address,
+			      u64 time)
 {
 	struct profile *profile = resolver->profile;
 
@@ -77,6 +83,10 @@ frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *m
 		return FRAME_UNKNOWN;
 
 	binary_id binary = resolver__binary(resolver, mapping->object);
+	if (mapping->object->jit)
+		return jit_frames__find(&resolver->jits, profile, binary, mapping->object, address,
+					time);
+
 	u64 offset = mapping__offset(mapping, address);
 	frame_id frame = profile__frame(profile, binary, offset);
 	if (profile->frames.at[frame].symbol == SYMBOL_UNKNOWN)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/enrich.h"
+#include "formats/jit_frames.h"
 #include "symbols/kernel.h"
 #include "symbols/spaces.h"
 
@@ -23,6 +24,7 @@ struct resolver {
 	/* Those that have DWARF, kept for profile__enrich; and how many. */
 	object_vec objects;
 	size_t kept;
+	struct jit_frames jits;
 	/* These go by pointers: see resolver__flush. */
 	TABLE(struct object_binary) binaries;
 	struct object_binary last;
@@ -30,15 +32,15 @@ struct resolver {
 };
 
 void resolver__free(struct resolver *resolver);
-/* To be called before objects or kernel names are freed. */
+/* To be called after each drain, and before objects or kernel names are freed. */
 void resolver__flush(struct resolver *resolver);
 
 /* Adds the slow names to the frames so far; see profile__enrich. */
 bool resolver__enrich(struct resolver *resolver, struct enrichment wanted);
 
 /* FRAME_UNKNOWN if `mapping` is NULL. */
-frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *mapping,
-			      u64 address);
+frame_id resolver__user_frame(struct resolver *resolver, const struct mapping *mapping, u64 address,
+			      u64 time);
 /* Of a frame that resolver__user_frame gave for `mapping`. */
 enum code_doubt resolver__doubts(struct resolver *resolver, const struct mapping *mapping,
 				 frame_id frame);

@@ -42,7 +42,8 @@ static struct place user_stack__place(const struct user_stack *stack, struct res
 {
 	const struct mapping *mapping = space__find(stack->space, address, stack->time);
 
-	return (struct place){ mapping, resolver__user_frame(resolver, mapping, address) };
+	return (struct place){ mapping,
+			       resolver__user_frame(resolver, mapping, address, stack->time) };
 }
 
 static struct place user_stack__caller(const struct user_stack *stack, struct resolver *resolver,

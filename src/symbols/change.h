@@ -42,6 +42,7 @@ struct change {
 	const char *text;
 	u64 start, size, offset;
 	struct file_id file;
-	/* What was mapped, once it has been opened. */
+	/* What was mapped, once it has been opened; or what a new process's JIT code is from now
+	 * on. */
 	struct object *object;
 };

@@ -13,6 +13,7 @@
 #include "base/table.h"
 #include "elf/debug_file.h"
 #include "elf/isa.h"
+#include "symbols/jit_map.h"
 
 struct object *object__new(const char *path, int fd, const char *problem)
 {
@@ -73,6 +74,7 @@ void object__put(struct object *object)
 	object__unload(object);
 	fd__close(&object->fd);
 	fd__close(&object->jail);
+	jit_map__free(object->jit);
 	if (root__is_jail(object->root))
 		free((char *)object->root);
 	free(object->path);

@@ -26,6 +26,8 @@ struct object {
 	u64 stamp;
 	/* Anonymous memory has no offsets of its own, so addresses stand for them. */
 	bool anonymous;
+	/* If it is the anonymous code of one process: its names. */
+	struct jit_map *jit;
 	/* The file at `path` is another now, or gone, and this is read from a copy that perf kept.
 	 */
 	bool is_copy;

@@ -169,7 +169,7 @@ struct object *registry__open(struct registry *registry, const struct change *ma
 	if (!strcmp(map->text, OBJECT_VDSO))
 		return object__get(map->start > UINT32_MAX ? registry->vdso
 							   : registry__vdso32(registry, map));
-	if (!map->file.inode || map->text[0] != '/' || !strcmp(map->text, "/dev/zero" DELETED))
+	if (!map->file.inode || map->text[0] != '/')
 		return object__get(registry->anonymous);
 
 	/* We hold the file open, so its inode number is not reused and needs no generation. */

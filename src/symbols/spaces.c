@@ -77,8 +77,15 @@ static void spaces__fork(struct spaces *spaces, const struct change *fork)
 	child->version = parent->version;
 	child->version_since = parent->version_since;
 	child->cmdline = parent->cmdline ? alloc__string(parent->cmdline) : NULL;
-	vec__for_each(mapping, &parent->mappings)
-		vec__push(&child->mappings, mapping__share(*mapping));
+	vec__for_each(mapping, &parent->mappings) {
+		struct mapping copy = *mapping;
+
+		if (fork->object && copy.object->jit) {
+			copy.object = fork->object;
+			child->version = ++spaces->last_version;
+		}
+		vec__push(&child->mappings, mapping__share(copy));
+	}
 }
 
 static void space__map(struct space *space, const struct change *map)

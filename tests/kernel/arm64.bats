@@ -145,7 +145,7 @@ assert_as_objdump() {
 
 @test "arm64: a frame pointer leads through anonymous code, and back to the tables" {
 	scene frames
-	assert_only jit work "$START;enter;\[anon\][^;]*;work" 20
+	assert_only jit work "$START;enter;\[JIT\][^;]*;work" 20
 }
 
 @test "arm64: Go" {

@@ -7,6 +7,9 @@
 
 /* Files get their times from a clock that moves in ticks. */
 #define FILE_TIME_SLACK (20 * MILLISECOND)
+#define CLOCK_SLACK (10 * SECOND)
+/* A map is read only afterwards, so its lines have no times. This is later than any. */
+#define TIMELESS (UINT64_MAX / 2)
 #define GUEST_KERNEL_BINARY "[guest.kernel.kallsyms]"
 /* Sets the kernel's versions apart from those of spaces. */
 #define KERNEL_VERSIONS (1U << 31)
@@ -21,6 +24,9 @@ void perf_machine__free(struct perf_machine *machine)
 	vec__for_each(known, &machine->objects)
 		object__put(known->object);
 	table__free(&machine->objects);
+	vec__for_each(process, &machine->processes)
+		object__put(process->jit);
+	table__free(&machine->processes);
 	perf_kernel__free(&machine->kernel);
 	free(machine->cache);
 }
@@ -107,18 +113,6 @@ void perf_machine__start(struct perf_machine *machine)
 	perf_tasks__settle(&machine->tasks);
 }
 
-static bool is_anonymous(const char *path)
-{
-	static const char *const starts[] = { "//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
-					      "[heap]", "[stack",    "[anon" };
-
-	array__for_each(start, starts) {
-		if (!strncmp(path, *start, strlen(*start)))
-			return true;
-	}
-	return false;
-}
-
 /*
  * The latest that a change can have happened, since 1970. The records' clock has no known start,
  * but the file was written after the last of them. It may run a little faster than the files'
@@ -158,27 +152,76 @@ static struct object *perf_machine__open(struct perf_machine *machine,
 	return object__new(path, -1, NULL);
 }
 
+/* The earliest that a fork can have happened, since 1970. perf's clock is about ours. */
+static u64 perf_machine__birth(const struct perf_machine *machine, const struct change *fork)
+{
+	u64 date = MIN(perf_machine__date(machine, fork), clock__to_wall(fork->time));
+
+	return date - MIN(date, CLOCK_SLACK);
+}
+
+static struct jit_file perf_machine__jit_file(const struct perf_machine *machine, u32 pid)
+{
+	const char *root = finder__root(machine->options->finder);
+	const struct perf_process *process = table__find(&machine->processes, { .pid = pid });
+	struct jit_file file;
+
+	if (*root || !machine->kernel.local)
+		return jit_file__under(*root ? root : NULL, pid, machine->owner, 0);
+	if (jit_file__of_process(&file, pid, machine->written))
+		return file;
+	return jit_file__under("", pid, machine->owner, process ? process->born : 0);
+}
+
+/* The object of a process's anonymous code. */
+static struct object *perf_machine__jit(struct perf_machine *machine, u32 pid)
+{
+	struct perf_process *process = table__entry(&machine->processes, { .pid = pid });
+	OWNED(free) char *name = alloc__format("[JIT] tid %d", (int)pid);
+
+	if (!process->jit)
+		process->jit = jit_map__new_object(name, perf_machine__jit_file(machine, pid));
+	jit_map__set_advice(process->jit->jit, process->advice);
+	return process->jit;
+}
+
+static void perf_machine__fork(struct perf_machine *machine, struct change *fork)
+{
+	const struct perf_process *parent =
+		table__find(&machine->processes, { .pid = fork->parent_pid });
+	struct object *inherited = parent ? parent->jit : NULL;
+	struct perf_process *child = table__entry(&machine->processes, { .pid = fork->pid });
+
+	object__put(child->jit);
+	*child = (struct perf_process){ .pid = fork->pid,
+					.born = perf_machine__birth(machine, fork) };
+	if (inherited) {
+		fork->object = perf_machine__jit(machine, fork->pid);
+		jit_map__inherit(fork->object->jit, inherited, TIMELESS);
+	}
+}
+
 static struct object *perf_machine__object(struct perf_machine *machine,
 					   const struct perf_change *map)
 {
-	struct profile *profile = machine->header->profile;
-	OWNED(free)
-	char *jit = is_anonymous(map->change.text)
-			    ? alloc__format("[JIT] tid %d", (int)map->change.pid)
-			    : NULL;
-	struct perf_object wanted = { .path = profile__string(profile, jit ?: map->change.text) };
+	const struct change *change = &map->change;
+	const char *advice = jit__advice_for(change->text);
 
-	if (!jit) {
-		wanted.build_id = map->build_id;
-		wanted.file = map->change.file;
-		wanted.file.device = *map->change.text != '/' && map->change.start > UINT32_MAX;
+	if (jit__is_anonymous(change->text))
+		return perf_machine__jit(machine, change->pid);
+	if (advice) {
+		table__entry(&machine->processes, { .pid = change->pid })->advice = advice;
+		perf_machine__jit(machine, change->pid);
 	}
+
+	struct perf_object wanted = { .path = profile__string(machine->header->profile,
+							      change->text),
+				      .build_id = map->build_id,
+				      .file = change->file };
+	wanted.file.device = *change->text != '/' && change->start > UINT32_MAX;
 
 	struct perf_object *known = table__entry(&machine->objects, wanted);
-	if (!known->object) {
-		known->object = jit ? object__new(jit, -1, NULL) : perf_machine__open(machine, map);
-		known->object->anonymous = jit;
-	}
+	known->object = known->object ?: perf_machine__open(machine, map);
 	return known->object;
 }
 
@@ -202,6 +245,8 @@ static void perf_machine__apply(struct perf_machine *machine, const struct perf_
 	/* perf makes up a fork for each task that is older than it, and then lists its mappings. */
 	if (change.kind == CHANGE_FORK && kept->misc & PERF_RECORD_MISC_FORK_EXEC)
 		return;
+	if (change.kind == CHANGE_FORK && change.pid != change.parent_pid)
+		perf_machine__fork(machine, &change);
 	if (change.kind == CHANGE_MAP)
 		change.object = perf_machine__object(machine, kept);
 	spaces__apply(&machine->spaces, &change);
@@ -237,5 +282,6 @@ frame_id perf_machine__find_frame(struct perf_machine *machine, const struct per
 		return resolver__kernel_frame(
 			&machine->resolver, (struct kernel_place){ .binary = GUEST_KERNEL_BINARY });
 	return resolver__user_frame(&machine->resolver,
-				    space__find(side->space, address, side->time), address);
+				    space__find(side->space, address, side->time), address,
+				    side->time);
 }

@@ -31,6 +31,15 @@ struct perf_path {
 	bool was_reused;
 };
 
+struct perf_process {
+	KEY(u32 pid;)
+	/* Since 1970; zero if it is older than the file. */
+	u64 born;
+	/* Its anonymous code, and see jit__advice_for; or NULL. */
+	struct object *jit;
+	const char *advice;
+};
+
 struct cached_frame {
 	u64 address;
 	/* Of the space, or of the kernel, that the address is in. */
@@ -38,12 +47,13 @@ struct cached_frame {
 	frame_id frame;
 };
 
-/* Set the first three, and leave the rest zero. */
+/* Set the first four, and leave the rest zero. */
 struct perf_machine {
 	const struct perf_header *header;
 	const struct input_options *options;
-	/* When the file was written, since 1970. */
+	/* When the file was written, since 1970, and by whom. */
 	u64 written;
+	uid_t owner;
 
 	VEC(struct perf_change) changes;
 	/* The times of the first that has one, and of the last. */
@@ -54,6 +64,7 @@ struct perf_machine {
 	struct perf_tasks tasks;
 	struct spaces spaces;
 	TABLE(struct perf_object) objects;
+	TABLE(struct perf_process) processes;
 	struct perf_kernel kernel;
 	u32 kernel_version;
 	struct resolver resolver;

@@ -288,6 +288,7 @@ static struct error *reader__open(struct reader *reader, int fd)
 					      "name a file")
 				 : error__new("%m");
 	reader->machine.written = clock__from_timespec(status.st_mtim);
+	reader->machine.owner = status.st_uid;
 	profile__add_date(reader->header.profile, reader->machine.written);
 	TRY(perf_header__read(&reader->header, reader->parts.at[0].fd, status.st_size));
 	reader->parts.at[0] = reader->header.records;

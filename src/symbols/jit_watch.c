@@ -1,0 +1,121 @@
+#include "symbols/jit_watch.h"
+
+#include <errno.h>
+#include <signal.h>
+
+#include "base/clock.h"
+
+#define GLANCE (25 * MILLISECOND)
+/* A process with no map is asked at ever longer intervals, up to this. */
+#define SLOW_GLANCE SECOND
+/* At length there are two extra drains a second, and ten in a burst. */
+#define DRAIN_COST (SECOND / 2)
+#define MAX_DEBT (10 * DRAIN_COST)
+/* How old a process is taken to be that was gone before we could ask. */
+#define SHORT_LIFE SECOND
+
+void jit_watch__free(struct jit_watch *watch)
+{
+	vec__for_each(process, &watch->processes)
+		object__put(process->object);
+	table__free(&watch->processes);
+}
+
+static struct object *jit_watch__object(struct jit_watch *watch, const struct change *change)
+{
+	struct watched_jit *process = table__entry(&watch->processes, { .pid = change->pid });
+	struct jit_file file;
+
+	process->mapped = MAX(process->mapped, change->time);
+	if (process->object)
+		return object__get(process->object);
+	if (!jit_file__of_process(&file, change->pid, UINT64_MAX))
+		file = jit_file__under("", change->pid, 0,
+				       clock__to_wall(change->time) - SHORT_LIFE);
+	process->object = jit_map__new_object(JIT_BINARY, file);
+	jit_map__set_advice(process->object->jit, process->advice);
+	/* At once, to see a stale file before the process adds to it. */
+	jit_map__glance(process->object->jit);
+	process->due = change->time + GLANCE;
+	watch->due = MIN(watch->due ?: UINT64_MAX, process->due);
+	return object__get(process->object);
+}
+
+static struct object *jit_watch__note_map(struct jit_watch *watch, const struct change *map)
+{
+	const char *advice = jit__advice_for(map->text);
+
+	if (advice) {
+		struct watched_jit *process = table__entry(&watch->processes, { .pid = map->pid });
+
+		process->advice = advice;
+		process->mapped = MAX(process->mapped, map->time);
+		if (process->object)
+			jit_map__set_advice(process->object->jit, advice);
+	}
+	return !*map->text || jit__is_anonymous(map->text) ? jit_watch__object(watch, map) : NULL;
+}
+
+struct object *jit_watch__note(struct jit_watch *watch, const struct change *change)
+{
+	bool forks = change->kind == CHANGE_FORK && change->pid != change->parent_pid;
+
+	if (change->kind == CHANGE_MAP)
+		return jit_watch__note_map(watch, change);
+	if (!forks && change->kind != CHANGE_EXEC)
+		return NULL;
+
+	/* The news of several CPUs come out of order. */
+	struct watched_jit *process = table__find(&watch->processes, { .pid = change->pid });
+	if (process && process->mapped > change->time)
+		return forks && process->object ? object__get(process->object) : NULL;
+	if (process) {
+		object__put(process->object);
+		*process = (struct watched_jit){ .pid = change->pid };
+	}
+
+	const struct watched_jit *forker =
+		forks ? table__find(&watch->processes, { .pid = change->parent_pid }) : NULL;
+	struct object *parent = forker ? forker->object : NULL;
+	struct object *child = parent ? jit_watch__object(watch, change) : NULL;
+	if (child)
+		jit_map__inherit(child->jit, parent, change->time);
+	return child;
+}
+
+bool jit_watch__look(struct jit_watch *watch, u64 now)
+{
+	u64 next = UINT64_MAX;
+	bool reuse = false;
+
+	if (!watch->due || now < watch->due)
+		return false;
+	vec__for_each(process, &watch->processes) {
+		if (!process->object)
+			continue;
+		if (process->due <= now) {
+			enum jit_news news = jit_map__glance(process->object->jit);
+			u64 age = now - MIN(process->mapped, now);
+
+			reuse |= news == JIT_REUSE;
+			process->due = now + (news ? GLANCE : CLAMP(age / 4, GLANCE, SLOW_GLANCE));
+		}
+		next = MIN(next, process->due);
+	}
+	watch->due = next == UINT64_MAX ? 0 : MAX(next, now + GLANCE);
+	if (!reuse || watch->debt > now + MAX_DEBT)
+		return false;
+	watch->debt = MAX(watch->debt, now) + DRAIN_COST;
+	return true;
+}
+
+void jit_watch__sweep(struct jit_watch *watch)
+{
+	vec__for_each(process, &watch->processes) {
+		if (kill(process->pid, 0) && errno == ESRCH) {
+			object__put(TAKE(process->object));
+			process->advice = NULL;
+		}
+	}
+	table__retain(process, &watch->processes, process->object || process->advice);
+}

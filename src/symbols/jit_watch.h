@@ -1,0 +1,40 @@
+/* The maps of the processes that are being sampled. A watch belongs to one thread. */
+#pragma once
+
+#include "base/table.h"
+#include "symbols/jit_map.h"
+
+#define JIT_BINARY "[JIT]"
+
+struct watched_jit {
+	KEY(u32 pid;)
+	/* NULL until the process has anonymous code. */
+	struct object *object;
+	const char *advice;
+	/* When it last mapped something that we care about; and when its map is next looked at. */
+	u64 mapped, due;
+};
+
+/* All zeroes is an empty one. */
+struct jit_watch {
+	TABLE(struct watched_jit) processes;
+	/* When jit_watch__look is next due; zero for never. */
+	u64 due;
+	/* Each drain that it asks for moves this on. */
+	u64 debt;
+};
+
+void jit_watch__free(struct jit_watch *watch);
+
+/*
+ * Takes in any change. Gives a reference to the object of the process's anonymous code, if the
+ * change maps some or is a fork that inherits some; else NULL.
+ */
+struct object *jit_watch__note(struct jit_watch *watch, const struct change *change);
+/*
+ * Reads the maps that are due. Returns whether to drain now: samples at one address are counted
+ * together within a drain, and an address has just got another name.
+ */
+bool jit_watch__look(struct jit_watch *watch, u64 now);
+/* Lets go of the processes that are gone. */
+void jit_watch__sweep(struct jit_watch *watch);
