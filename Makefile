@@ -48,7 +48,7 @@ LIBRARY_PACKAGES := libc6-dev libbpf-dev libelf-dev libdw-dev zlib1g-dev \
 BUILD_PACKAGES := gcc clang bpftool $(LIBRARY_PACKAGES)
 TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
-	linux-perf binutils runc nodejs chromium-headless-shell
+	linux-perf binutils runc nodejs openjdk-17-jdk-headless chromium-headless-shell
 ifeq ($(MACHINE),x86_64)
 TEST_PACKAGES += gcc-multilib binutils-aarch64-linux-gnu qemu-system-arm
 endif

@@ -20,7 +20,7 @@ void tracker__note(void *context, const struct change *change)
 	struct tracker *tracker = context;
 	struct change kept = *change;
 
-	kept.object = jit_watch__note(&tracker->jits, change);
+	jit_watch__note(&tracker->jits, &kept);
 	if (change->kind == CHANGE_MAP && !kept.object)
 		kept.object = registry__open(tracker->registry, change);
 	kept.text = change->text && !kept.object ? alloc__string(change->text) : NULL;

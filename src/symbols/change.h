@@ -1,7 +1,7 @@
 /* Something that happened to a task or to the kernel's code, and that names depend on. */
 #pragma once
 
-#include "base/base.h"
+#include "elf/trampolines.h"
 
 enum change_kind {
 	/* A task was made by `parent_pid`. It is a thread if that is its own pid. */
@@ -45,4 +45,5 @@ struct change {
 	/* What was mapped, once it has been opened; or what a new process's JIT code is from now
 	 * on. */
 	struct object *object;
+	struct trampolines trampolines;
 };

@@ -62,7 +62,8 @@ const char *jit__advice_for(const char *path)
 	const char *name = basename(path);
 
 	if (!strcmp(name, "node") || !strcmp(name, "nodejs") || !fnmatch("libnode.so*", name, 0))
-		return "Node.js wrote no map; run node with --perf-basic-prof";
+		return "Node.js wrote no map; run node with --perf-basic-prof "
+		       "--interpreted-frames-native-stack";
 	if (!strcmp(name, "libjvm.so"))
 		return "the JVM wrote no map; run java with -XX:+PreserveFramePointer "
 		       "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, or run "

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/uio.h>
 
 #include "base/clock.h"
 
@@ -41,29 +42,42 @@ static struct object *jit_watch__object(struct jit_watch *watch, const struct ch
 	return object__get(process->object);
 }
 
-static struct object *jit_watch__note_map(struct jit_watch *watch, const struct change *map)
+static void find_trampolines(struct change *map)
 {
-	const char *advice = jit__advice_for(map->text);
+	u8 head[TRAMPOLINES_HEAD_SIZE];
+	struct iovec to = { head, sizeof(head) }, from = { (void *)map->start, sizeof(head) };
 
-	if (advice) {
-		struct watched_jit *process = table__entry(&watch->processes, { .pid = map->pid });
-
-		process->advice = advice;
-		process->mapped = MAX(process->mapped, map->time);
-		if (process->object)
-			jit_map__set_advice(process->object->jit, advice);
-	}
-	return !*map->text || jit__is_anonymous(map->text) ? jit_watch__object(watch, map) : NULL;
+	map->offset = 0;
+	if (map->size % TRAMPOLINES_ARENA_SIZE == 0 &&
+	    process_vm_readv(map->tid, &to, 1, &from, 1, 0) == sizeof(head))
+		map->trampolines = trampolines__recognise(head);
 }
 
-struct object *jit_watch__note(struct jit_watch *watch, const struct change *change)
+static void jit_watch__note_map(struct jit_watch *watch, struct change *map)
 {
-	bool forks = change->kind == CHANGE_FORK && change->pid != change->parent_pid;
+	const char *advice = jit__advice_for(map->text);
+	bool is_python = strstr(basename(map->text), "python");
 
-	if (change->kind == CHANGE_MAP)
-		return jit_watch__note_map(watch, change);
-	if (!forks && change->kind != CHANGE_EXEC)
-		return NULL;
+	if (advice || is_python) {
+		struct watched_jit *process = table__entry(&watch->processes, { .pid = map->pid });
+
+		process->advice = advice ?: process->advice;
+		process->is_python |= is_python;
+		process->mapped = MAX(process->mapped, map->time);
+		if (process->object)
+			jit_map__set_advice(process->object->jit, process->advice);
+	}
+	if (!*map->text || jit__is_anonymous(map->text)) {
+		map->object = jit_watch__object(watch, map);
+		if (table__find(&watch->processes, { .pid = map->pid })->is_python)
+			find_trampolines(map);
+	}
+}
+
+/* After a fork or an exec, the pid is of another program. Gives the object of what it inherits. */
+static struct object *jit_watch__start_over(struct jit_watch *watch, const struct change *change)
+{
+	bool forks = change->kind == CHANGE_FORK;
 
 	/* The news of several CPUs come out of order. */
 	struct watched_jit *process = table__find(&watch->processes, { .pid = change->pid });
@@ -76,11 +90,27 @@ struct object *jit_watch__note(struct jit_watch *watch, const struct change *cha
 
 	const struct watched_jit *forker =
 		forks ? table__find(&watch->processes, { .pid = change->parent_pid }) : NULL;
-	struct object *parent = forker ? forker->object : NULL;
-	struct object *child = parent ? jit_watch__object(watch, change) : NULL;
+	if (!forker)
+		return NULL;
+
+	struct watched_jit parent = *forker;
+	*table__entry(&watch->processes, { .pid = change->pid }) = (struct watched_jit){
+		.pid = change->pid, .advice = parent.advice, .is_python = parent.is_python
+	};
+
+	struct object *child = parent.object ? jit_watch__object(watch, change) : NULL;
 	if (child)
-		jit_map__inherit(child->jit, parent, change->time);
+		jit_map__inherit(child->jit, parent.object, change->time);
 	return child;
+}
+
+void jit_watch__note(struct jit_watch *watch, struct change *change)
+{
+	if (change->kind == CHANGE_MAP)
+		jit_watch__note_map(watch, change);
+	else if (change->kind == CHANGE_EXEC ||
+		 (change->kind == CHANGE_FORK && change->pid != change->parent_pid))
+		change->object = jit_watch__start_over(watch, change);
 }
 
 bool jit_watch__look(struct jit_watch *watch, u64 now)
@@ -113,9 +143,10 @@ void jit_watch__sweep(struct jit_watch *watch)
 {
 	vec__for_each(process, &watch->processes) {
 		if (kill(process->pid, 0) && errno == ESRCH) {
-			object__put(TAKE(process->object));
-			process->advice = NULL;
+			object__put(process->object);
+			*process = (struct watched_jit){ .pid = process->pid };
 		}
 	}
-	table__retain(process, &watch->processes, process->object || process->advice);
+	table__retain(process, &watch->processes,
+		      process->object || process->advice || process->is_python);
 }

@@ -11,6 +11,8 @@ struct watched_jit {
 	/* NULL until the process has anonymous code. */
 	struct object *object;
 	const char *advice;
+	/* Of any other process, no memory is read. */
+	bool is_python;
 	/* When it last mapped something that we care about; and when its map is next looked at. */
 	u64 mapped, due;
 };
@@ -27,10 +29,10 @@ struct jit_watch {
 void jit_watch__free(struct jit_watch *watch);
 
 /*
- * Takes in any change. Gives a reference to the object of the process's anonymous code, if the
- * change maps some or is a fork that inherits some; else NULL.
+ * Takes in any change. If it maps anonymous code, or is a fork that inherits some, it gets a
+ * reference to the object of the process's.
  */
-struct object *jit_watch__note(struct jit_watch *watch, const struct change *change);
+void jit_watch__note(struct jit_watch *watch, struct change *change);
 /*
  * Reads the maps that are due. Returns whether to drain now: samples at one address are counted
  * together within a drain, and an address has just got another name.

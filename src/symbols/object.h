@@ -28,6 +28,8 @@ struct object {
 	bool anonymous;
 	/* If it is the anonymous code of one process: its names. */
 	struct jit_map *jit;
+	/* If it only stands for the rules of arenas of these. */
+	struct trampolines trampolines;
 	/* The file at `path` is another now, or gone, and this is read from a copy that perf kept.
 	 */
 	bool is_copy;

@@ -104,8 +104,8 @@ static void space__map(struct space *space, const struct change *map)
 		pieces[count] = mapping__share(mappings->at[first]);
 		pieces[count++].end = start;
 	}
-	pieces[count++] = mapping__share(
-		(struct mapping){ start, end, map->offset, map->object, map->time, UINT64_MAX });
+	pieces[count++] = mapping__share((struct mapping){
+		start, end, map->offset, map->object, map->time, UINT64_MAX, map->trampolines });
 	if (first < after && mappings->at[after - 1].end > end) {
 		pieces[count] = mapping__share(mappings->at[after - 1]);
 		pieces[count].offset += end - pieces[count].start;

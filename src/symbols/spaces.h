@@ -14,6 +14,7 @@ struct mapping {
 	u64 offset;
 	struct object *object;
 	u64 since, until;
+	struct trampolines trampolines;
 };
 
 typedef VEC(struct mapping) mapping_vec;

@@ -5,6 +5,16 @@
 /* Of a longer file, the rest is taken to have no tables. */
 #define MAX_PIECES (64 * 1024)
 
+/* Arenas that lie side by side are one mapping. */
+#define MAX_ARENAS 256
+
+_Static_assert(TRAMPOLINES_ARENA_SIZE == (size_t)WALK_PIECE_SIZE, "an arena is a piece");
+
+struct arena_rules {
+	KEY(struct trampolines trampolines;)
+	struct object *object;
+};
+
 struct numbered_rule {
 	KEY(u64 bits;)
 };
@@ -17,6 +27,7 @@ struct unwinder {
 	u64 epoch;
 	u32 used;
 	TABLE(struct numbered_rule) rules;
+	TABLE(struct arena_rules) arenas;
 
 	/* The piece in the making: the number of the rule at each of its bytes. */
 	struct rule_painter painter;
@@ -99,11 +110,29 @@ void unwinder__free(struct unwinder *unwinder)
 		return;
 	table__free(&unwinder->rules);
 	vec__free(&unwinder->entries);
+	vec__for_each(arena, &unwinder->arenas)
+		object__put(arena->object);
+	table__free(&unwinder->arenas);
 	free(unwinder);
+}
+
+/* What has the rules of a mapping. */
+static struct object *unwinder__object(struct unwinder *unwinder, const struct mapping *mapping)
+{
+	if (!mapping->trampolines.stride)
+		return mapping->object;
+
+	struct arena_rules *arena =
+		table__entry(&unwinder->arenas, { .trampolines = mapping->trampolines });
+	arena->object = arena->object ?: object__new("", -1, NULL);
+	arena->object->trampolines = mapping->trampolines;
+	return arena->object;
 }
 
 static u32 piece_count(const struct object *object)
 {
+	if (object->trampolines.stride)
+		return MAX_ARENAS;
 	return object->fd < 0 ? 0
 			      : MIN(howmany(object->status.st_size, WALK_PIECE_SIZE), MAX_PIECES);
 }
@@ -125,6 +154,11 @@ static u32 *unwinder__directory(struct unwinder *unwinder, struct object *object
 static void unwinder__paint_piece(struct unwinder *unwinder, struct object *object, u64 offset)
 {
 	memset(unwinder->canvas, 0, sizeof(unwinder->canvas));
+	if (object->trampolines.stride) {
+		unwinder->painter_origin = unwinder->painter.start = 0;
+		unwinder->painter.end = WALK_PIECE_SIZE;
+		trampolines__paint(object->trampolines, &unwinder->painter);
+	}
 	if (!object__load(object))
 		return;
 	vec__for_each(segment, &object->image->segments) {
@@ -209,14 +243,15 @@ struct walk_rule unwinder__rule(struct unwinder *unwinder, const struct space *s
 	if (!mapping)
 		return RULE_OF_KIND(RULE_NOT_CODE);
 
-	u64 offset = mapping__offset(mapping, address), number = offset / WALK_PIECE_SIZE;
-	if (number >= piece_count(mapping->object))
+	struct object *object = unwinder__object(unwinder, mapping);
+	u64 offset = address - mapping->start + mapping->offset, number = offset / WALK_PIECE_SIZE;
+	if (number >= piece_count(object))
 		return RULE_OF_KIND(RULE_NO_TABLE);
 
-	u32 position = unwinder__piece(unwinder, mapping->object, number);
+	u32 position = unwinder__piece(unwinder, object, number);
 	if (!position) {
 		unwinder__evict(unwinder);
-		position = unwinder__piece(unwinder, mapping->object, number);
+		position = unwinder__piece(unwinder, object, number);
 	}
 	return position ? walk_index__piece_rule(unwinder->index, position, offset)
 			: RULE_OF_KIND(RULE_NOT_LOADED);
@@ -279,12 +314,13 @@ static u32 unwinder__write_space(struct unwinder *unwinder, const struct space *
 	struct walk_mapping *to = (void *)(record + 1);
 	*record = (struct walk_space){ id, space->mappings.len };
 	vec__for_each(mapping, &space->mappings) {
-		if (!unwinder__directory(unwinder, mapping->object))
+		struct object *object = unwinder__object(unwinder, mapping);
+
+		if (!unwinder__directory(unwinder, object))
 			return 0;
 		*to++ = (struct walk_mapping){ mapping->start, mapping->end,
-					       mapping->start - mapping->offset,
-					       mapping->object->directory,
-					       piece_count(mapping->object) };
+					       mapping->start - mapping->offset, object->directory,
+					       piece_count(object) };
 	}
 	return position;
 }

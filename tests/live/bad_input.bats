@@ -21,7 +21,7 @@ refused() {
 	refused 2 "'--frobnicate'.*--help" bpfprof record --frobnicate -- touch ran
 	refused 2 "'-Y'" bpfprof -Y
 	refused 2 "'-F' needs a value" bpfprof record -F
-	refused 2 "'extra'.*-i" bpfprof report extra
+	refused 2 "'extra'" bpfprof doctor extra
 }
 
 @test "an unknown sort key" {

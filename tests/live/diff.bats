@@ -92,7 +92,7 @@ marked() {
 		assert_said "$words"
 	done <<-'END'
 		--old a|the new side has no run
-		--old a a --new a|'a' is on neither side
+		a --old a --new a|'a' is on neither side
 		- -|standard input
 		a a -o 2|give 0 to 1
 		a a a --time 0,1:1,2|there are 3 files
