@@ -87,7 +87,7 @@ static void put_fields(struct recorder *recorder, enum chunk_kind kind, const u6
 	byte_vec *body = recorder__entry(recorder, kind, count);
 
 	for (size_t i = 0; i < count; i++)
-		varint__put(body, fields[i]);
+		varint__append(body, fields[i]);
 }
 
 #define PUT(recorder, kind, ...)                                 \
