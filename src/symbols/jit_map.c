@@ -209,7 +209,7 @@ static enum jit_news jit_map__look(struct jit_map *map, u64 budget)
 
 	if (file_status__same_contents(&map->status, &status)) {
 		map->looked = now;
-		return JIT_NO_REUSE;
+		return JIT_NO_NEWS;
 	}
 	/* A JVM writes the whole file anew. */
 	if (!map->offset || size < map->offset || map->tail != jit_map__tail(map))
@@ -219,7 +219,7 @@ static enum jit_news jit_map__look(struct jit_map *map, u64 budget)
 		map->offset = size;
 		map->problem = "is that of an earlier process";
 	} else if (size - map->offset > budget) {
-		return JIT_NO_REUSE;
+		return JIT_NO_NEWS;
 	} else {
 		map->mid_line |= size - map->offset > MAX_BACKLOG;
 		map->offset = MAX(map->offset, size - MIN(size, MAX_BACKLOG));

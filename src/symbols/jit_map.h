@@ -27,6 +27,7 @@ void jit_map__set_advice(struct jit_map *map, const char *advice);
 
 enum jit_news {
 	JIT_NO_FILE,
+	JIT_NO_NEWS,
 	JIT_NO_REUSE,
 	/* An address has got another name. */
 	JIT_REUSE,

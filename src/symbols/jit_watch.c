@@ -7,7 +7,8 @@
 #include "base/clock.h"
 
 #define GLANCE (25 * MILLISECOND)
-/* A process with no map is asked at ever longer intervals, up to this. */
+/* The longer nothing happens, the less often we look: at a map, and for one. */
+#define QUIET_GLANCE (200 * MILLISECOND)
 #define SLOW_GLANCE SECOND
 /* At length there are two extra drains a second, and ten in a burst. */
 #define DRAIN_COST (SECOND / 2)
@@ -113,6 +114,19 @@ void jit_watch__note(struct jit_watch *watch, struct change *change)
 		change->object = jit_watch__start_over(watch, change);
 }
 
+static bool watched_jit__glance(struct watched_jit *process, u64 now)
+{
+	enum jit_news news = jit_map__glance(process->object->jit);
+
+	if (news > JIT_NO_NEWS)
+		process->grew = now;
+
+	u64 quiet = now - MIN(MAX(process->mapped, process->grew), now);
+	process->due = now + (news == JIT_NO_FILE ? CLAMP(quiet / 4, GLANCE, SLOW_GLANCE)
+						  : CLAMP(quiet / 100, GLANCE, QUIET_GLANCE));
+	return news == JIT_REUSE;
+}
+
 bool jit_watch__look(struct jit_watch *watch, u64 now)
 {
 	u64 next = UINT64_MAX;
@@ -123,13 +137,8 @@ bool jit_watch__look(struct jit_watch *watch, u64 now)
 	vec__for_each(process, &watch->processes) {
 		if (!process->object)
 			continue;
-		if (process->due <= now) {
-			enum jit_news news = jit_map__glance(process->object->jit);
-			u64 age = now - MIN(process->mapped, now);
-
-			reuse |= news == JIT_REUSE;
-			process->due = now + (news ? GLANCE : CLAMP(age / 4, GLANCE, SLOW_GLANCE));
-		}
+		if (process->due <= now)
+			reuse |= watched_jit__glance(process, now);
 		next = MIN(next, process->due);
 	}
 	watch->due = next == UINT64_MAX ? 0 : MAX(next, now + GLANCE);

@@ -13,8 +13,10 @@ struct watched_jit {
 	const char *advice;
 	/* Of any other process, no memory is read. */
 	bool is_python;
-	/* When it last mapped something that we care about; and when its map is next looked at. */
-	u64 mapped, due;
+	/* When it last mapped something that we care about; and when its map last grew. */
+	u64 mapped, grew;
+	/* When that is next looked at. */
+	u64 due;
 };
 
 /* All zeroes is an empty one. */

@@ -5,8 +5,9 @@
 load helpers
 
 # usage: "${APART[@]}" COMMAND...
-# The folder that it starts in stays within reach, as ".".
-APART=(unshare --mount sh -c 'mount -t tmpfs none /tmp && exec "$@"' -)
+# The test's folder stays where it is.
+APART=(unshare --mount sh -c 'mount -t tmpfs none /tmp && mkdir -p "$PWD" &&
+	mount --no-canonicalize --bind . "$PWD" && cd "$PWD" && exec "$@"' -)
 FIRST=$'say=%lx 20 first\n' SECOND=$'say=%lx 20 second\n'
 
 # usage: record_compiler [OPTION...] -- STEP...
@@ -99,7 +100,7 @@ once_drained() {
 
 @test "Node.js: through JavaScript and native code in turn; or the flag" {
 	cp "$TESTS/programs/busy.js" .
-	record -- "${APART[@]}" "$(command -v node)" --perf-basic-prof --interpreted-frames-native-stack ./busy.js 300
+	record -- "${APART[@]}" node --perf-basic-prof --interpreted-frames-native-stack ./busy.js 300
 	assert_stacks '^node;_start;.*;[A-Za-z]+:.?outer [^;]*;.*JsonStringif.*;[A-Za-z]+:.?inner ' 150
 	refute_said warning
 	record -- "${APART[@]}" node ./busy.js 100
@@ -111,8 +112,7 @@ once_drained() {
 # bats test_tags=slow
 @test "the JVM: from its thread's start into compiled methods; or the flags" {
 	javac -J-XX:TieredStopAtLevel=1 -d . "$TESTS/programs/Busy.java"
-	# It would make a path under /tmp of its folder.
-	local java=("${APART[@]}" sh -c 'cp Busy.class /tmp && cd /tmp && exec java "$@"' -)
+	local java=("${APART[@]}" java)
 	record -- "${java[@]}" -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions \
 		-XX:+DumpPerfMapAtExit -XX:-Inline -Xbatch Busy 500
 	assert_stacks '^java;[^[]*;JavaMain;.*;void Busy.outer\(\);void Busy.inner\(\)' 30
