@@ -104,7 +104,8 @@ static void session__enrich(struct session *session, bool last)
 	const struct input_wishes *wishes = &session->settings->input.wishes;
 	struct enrichment wanted = { .inlines = session->saver.path || wishes->inlines,
 				     .lines = session->saver.path || wishes->lines,
-				     .servers = servers };
+				     .servers = servers,
+				     .again = session->rotation && !last };
 
 	/* A download may take any time, so let Ctrl-C end it. */
 	if (servers)

@@ -235,29 +235,57 @@ void inline_queries__free(inline_query_vec *queries)
 	vec__free(queries);
 }
 
-void inlines__find(const struct image *image, struct dwarf_search search, inline_query_vec *queries)
+struct open_dwarf {
+	struct image *own, *shared;
+	Dwarf *dwarf, *shared_dwarf;
+};
+
+void open_dwarf__free(struct open_dwarf *open)
 {
-	OWNED(image__close) struct image *own = image__open(dup(image->fd));
-	OWNED(image__close) struct image *shared = NULL;
-	OWNED(dwarf_end) Dwarf *shared_dwarf = NULL;
-	OWNED(dwarf_end) Dwarf *dwarf = open_dwarf(own, search.lines);
+	if (!open)
+		return;
+	dwarf_end(open->dwarf);
+	dwarf_end(open->shared_dwarf);
+	image__close(open->shared);
+	image__close(open->own);
+	free(open);
+}
+DEFINE_OWNED(struct open_dwarf, open_dwarf__free)
+
+static struct open_dwarf *open_dwarf__new(const struct image *image, struct dwarf_search search)
+{
+	OWNED(open_dwarf__free)
+	struct open_dwarf *open = NEW(struct open_dwarf, .own = image__open(dup(image->fd)));
 	const void *build_id;
 	const char *name;
 
-	if (!dwarf)
-		return;
+	open->dwarf = open_dwarf(open->own, search.lines);
+	if (!open->dwarf)
+		return NULL;
 
 	/* Without the right dwz file, libdw would take any that has its name. */
-	ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &build_id);
+	ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(open->dwarf, &name, &build_id);
 	if (id_size > 0) {
 		OWNED(free) char *id = build_id__text(build_id, id_size);
 
-		shared = debug_file__shared(search.path, name, id, search.root, search.servers);
-		shared_dwarf = open_dwarf(shared, false);
-		if (!shared_dwarf)
-			return;
-		dwarf_setalt(dwarf, shared_dwarf);
+		open->shared =
+			debug_file__shared(search.path, name, id, search.root, search.servers);
+		open->shared_dwarf = open_dwarf(open->shared, false);
+		if (!open->shared_dwarf)
+			return NULL;
+		dwarf_setalt(open->dwarf, open->shared_dwarf);
 	}
+	return TAKE(open);
+}
+
+void inlines__find(const struct image *image, struct dwarf_search search, inline_query_vec *queries)
+{
+	OWNED(open_dwarf__free) struct open_dwarf *passing = NULL;
+	struct open_dwarf **open = search.kept ?: &passing;
+
+	*open = *open ?: open_dwarf__new(image, search);
+	if (!*open)
+		return;
 	vec__sort(queries, compare_queries, NULL);
-	walk_units(dwarf, search, queries);
+	walk_units((*open)->dwarf, search, queries);
 }

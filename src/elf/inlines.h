@@ -39,14 +39,21 @@ void inline_queries__free(inline_query_vec *queries);
 
 bool image__has_dwarf(const struct image *image);
 
+/* An image's DWARF, opened and inflated. */
+struct open_dwarf;
+
+void open_dwarf__free(struct open_dwarf *open);
+
 struct dwarf_search {
 	/* Where the image lies, and where other debug files may: see debug_file.h. */
 	const char *path, *root;
 	struct debuginfod *servers;
 	/* Without it, no source_line is filled in. */
 	bool lines;
+	/* Or NULL: where it stays open for the next search, which must be like this one. */
+	struct open_dwarf **kept;
 };
 
-/* Answers many queries in one pass, and sorts them. DWARF is big, so none of it is kept. */
+/* Answers many queries in one pass, and sorts them. DWARF is big, so it is kept only on request. */
 void inlines__find(const struct image *image, struct dwarf_search search,
 		   inline_query_vec *queries);

@@ -105,6 +105,8 @@ static bool enrich_binary(struct profile *profile, binary_id id, struct object *
 	struct object *object = fetched ?: mapped;
 	if (!(wanted.inlines || wanted.lines) || !object || !object__load(object))
 		return renamed;
+	if (wanted.again)
+		object__keep_dwarf(object);
 	add_dwarf(profile, object, frames, wanted);
 	return renamed || wanted.lines;
 }

@@ -15,6 +15,8 @@ struct enrichment {
 	/* Or NULL: it has a root, where the binaries from `first_binary` on are looked for. */
 	const struct finder *finder;
 	binary_id first_binary;
+	/* Further profiles of these objects will follow. */
+	bool again;
 };
 
 /* By binary: what was mapped, or NULL. */

@@ -5,6 +5,9 @@
 #include "base/file.h"
 #include "elf/debug_file.h"
 
+/* Of a compressed .debug_info. glibc's has 2 MiB. */
+#define MAX_KEPT_SIZE (4 * MIB)
+
 /* A debug file's own segments have lost their places in the binary. */
 static void image__shift_segments(struct image *debug, u64 shift)
 {
@@ -75,6 +78,16 @@ u64 object__shift(const struct object *object)
 	return shift;
 }
 
+void object__keep_dwarf(struct object *object)
+{
+	const struct image *image = object__dwarf(object);
+	struct section info;
+
+	object->keeps_dwarf = image && image__find_section(image, ".debug_info", &info) &&
+			      info.header.sh_flags & SHF_COMPRESSED &&
+			      info.header.sh_size <= MAX_KEPT_SIZE;
+}
+
 bool object__find_inlines(struct object *object, struct debuginfod *servers, bool lines,
 			  inline_query_vec *queries)
 {
@@ -83,9 +96,10 @@ bool object__find_inlines(struct object *object, struct debuginfod *servers, boo
 	OWNED(free) char *path = image ? fd__path(image->fd) : NULL;
 
 	if (image)
-		inlines__find(
-			image,
-			(struct dwarf_search){ path ?: object->path, object->root, servers, lines },
-			queries);
+		inlines__find(image,
+			      (struct dwarf_search){
+				      path ?: object->path, object->root, servers, lines,
+				      object->keeps_dwarf && lines ? &object->dwarf : NULL },
+			      queries);
 	return object__is_intact(object);
 }

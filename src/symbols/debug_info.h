@@ -20,6 +20,8 @@ bool object__has_dwarf(const struct object *object);
 /* What its code's addresses are above their file offsets; OBJECT_NO_SHIFT if that varies. */
 #define OBJECT_NO_SHIFT UINT64_MAX
 u64 object__shift(const struct object *object);
+/* It will be asked again and again: if its DWARF is compressed and small, that stays open. */
+void object__keep_dwarf(struct object *object);
 /* False if the answers are not to be trusted. */
 bool object__find_inlines(struct object *object, struct debuginfod *servers, bool lines,
 			  inline_query_vec *queries);

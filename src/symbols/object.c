@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "base/table.h"
 #include "elf/debug_file.h"
+#include "elf/inlines.h"
 #include "elf/isa.h"
 #include "symbols/jit_map.h"
 
@@ -59,6 +60,7 @@ struct object *object__get(struct object *object)
 
 static void object__unload(struct object *object)
 {
+	open_dwarf__free(TAKE(object->dwarf));
 	cfi__free(&object->cfi);
 	vec__free(&object->functions);
 	vec__free(&object->stubs);

@@ -45,6 +45,9 @@ struct object {
 	function_vec functions, stubs;
 	struct cfi cfi;
 	struct go_table go;
+	/* See object__keep_dwarf. */
+	bool keeps_dwarf;
+	struct open_dwarf *dwarf;
 
 	/* The unwinder's: where its tables are, and as of which eviction. */
 	u32 directory;
