@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "base/clock.h"
 #include "base/parse.h"
 #include "cli/options.h"
@@ -20,7 +22,7 @@ static struct error *set_rotation(void *field, const char *value)
 
 		if (!strcmp(name, unit->name) && seconds >= MIN_ROTATION &&
 		    seconds <= MAX_ROTATION) {
-			*(u64 *)field = seconds * SECOND + 0.5;
+			*(u64 *)field = llround(seconds * SECOND);
 			return NULL;
 		}
 	}

@@ -15,8 +15,6 @@
 
 #define MAX_NESTING 512
 
-DEFINE_OWNED(Dwarf, dwarf_end)
-
 /* A debugging entry on the way down, and what it lies in. */
 struct scope {
 	Dwarf_Die die;

@@ -70,7 +70,7 @@ static void jit_watch__note_map(struct jit_watch *watch, struct change *map)
 	}
 	if (!*map->text || jit__is_anonymous(map->text)) {
 		map->object = jit_watch__object(watch, map);
-		if (table__find(&watch->processes, { .pid = map->pid })->is_python)
+		if (table__entry(&watch->processes, { .pid = map->pid })->is_python)
 			find_trampolines(map);
 	}
 }

@@ -48,8 +48,8 @@ has_files() {
 	local target=$PID
 	start_recording -p "$target" --rotate 0.1
 	eventually has_files 3
-	kill -STOP "$PROFILER"
 	kill -KILL "$PROFILER"
+	eventually has_exited "$PROFILER"
 	earlier=(bpfprof.data.*)
 	bpfprof report --stdio "${earlier[@]}" >/dev/null 2>stderr
 	refute_said 'cut short'
