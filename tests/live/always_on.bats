@@ -73,6 +73,7 @@ has_files() {
 	assert_said ' heavy$' top
 }
 
+# bats test_tags=slow
 @test "files from two machines" {
 	local host
 	programs shares
@@ -103,6 +104,7 @@ has_files() {
 	[[ ! -e ran ]]
 }
 
+# bats test_tags=slow
 @test "the unit's capabilities are enough for another user's private JIT" {
 	local capabilities target
 	capabilities=$(sed -n 's/^AmbientCapabilities=//p' "$UNIT" | sed 's/CAP_/+/g; y/ /,/')

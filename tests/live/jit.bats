@@ -98,6 +98,7 @@ once_drained() {
 	assert_due ';first;' 150
 }
 
+# bats test_tags=slow
 @test "Node.js: through JavaScript and native code in turn; or the flag" {
 	cp "$TESTS/programs/busy.js" .
 	record -- "${APART[@]}" node --perf-basic-prof --interpreted-frames-native-stack ./busy.js 300
@@ -121,6 +122,7 @@ once_drained() {
 	assert_said 'run java with -XX:\+PreserveFramePointer .*-XX:\+DumpPerfMapAtExit'
 }
 
+# bats test_tags=slow
 @test "Python 3.12: whole stacks through its trampolines, also after a fork; or the flag" {
 	local python=${PYTHON_WITH_PERF:-$(command -v python3.13 python3.12 | head -n 1)}
 	[[ $python ]] || skip 'no python3.12 in PATH, and no PYTHON_WITH_PERF'
