@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "cli/jit_advice.h"
 #include "cli/say.h"
 #include "profile/off_cpu.h"
 
@@ -59,6 +60,7 @@ void warn_of_missing_names(const struct profile *profile)
 	}
 	if (count > MAX_BINARY_WARNINGS)
 		say("warning: no names for %zu more binaries", count - MAX_BINARY_WARNINGS);
+	warn_of_jits(profile);
 }
 
 void warn_of_missing_fields(const struct view *view, const struct profile *profile)

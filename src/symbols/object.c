@@ -12,7 +12,9 @@
 #include "base/file.h"
 #include "base/table.h"
 #include "elf/debug_file.h"
+#include "elf/inlines.h"
 #include "elf/isa.h"
+#include "symbols/jit_map.h"
 
 struct object *object__new(const char *path, int fd, const char *problem)
 {
@@ -58,6 +60,7 @@ struct object *object__get(struct object *object)
 
 static void object__unload(struct object *object)
 {
+	open_dwarf__free(TAKE(object->dwarf));
 	cfi__free(&object->cfi);
 	vec__free(&object->functions);
 	vec__free(&object->stubs);
@@ -73,6 +76,7 @@ void object__put(struct object *object)
 	object__unload(object);
 	fd__close(&object->fd);
 	fd__close(&object->jail);
+	jit_map__free(object->jit);
 	if (root__is_jail(object->root))
 		free((char *)object->root);
 	free(object->path);

@@ -26,6 +26,10 @@ struct object {
 	u64 stamp;
 	/* Anonymous memory has no offsets of its own, so addresses stand for them. */
 	bool anonymous;
+	/* If it is the anonymous code of one process: its names. */
+	struct jit_map *jit;
+	/* If it only stands for the rules of arenas of these. */
+	struct trampolines trampolines;
 	/* The file at `path` is another now, or gone, and this is read from a copy that perf kept.
 	 */
 	bool is_copy;
@@ -41,6 +45,9 @@ struct object {
 	function_vec functions, stubs;
 	struct cfi cfi;
 	struct go_table go;
+	/* See object__keep_dwarf. */
+	bool keeps_dwarf;
+	struct open_dwarf *dwarf;
 
 	/* The unwinder's: where its tables are, and as of which eviction. */
 	u32 directory;

@@ -77,8 +77,15 @@ static void spaces__fork(struct spaces *spaces, const struct change *fork)
 	child->version = parent->version;
 	child->version_since = parent->version_since;
 	child->cmdline = parent->cmdline ? alloc__string(parent->cmdline) : NULL;
-	vec__for_each(mapping, &parent->mappings)
-		vec__push(&child->mappings, mapping__share(*mapping));
+	vec__for_each(mapping, &parent->mappings) {
+		struct mapping copy = *mapping;
+
+		if (fork->object && copy.object->jit) {
+			copy.object = fork->object;
+			child->version = ++spaces->last_version;
+		}
+		vec__push(&child->mappings, mapping__share(copy));
+	}
 }
 
 static void space__map(struct space *space, const struct change *map)
@@ -97,8 +104,8 @@ static void space__map(struct space *space, const struct change *map)
 		pieces[count] = mapping__share(mappings->at[first]);
 		pieces[count++].end = start;
 	}
-	pieces[count++] = mapping__share(
-		(struct mapping){ start, end, map->offset, map->object, map->time, UINT64_MAX });
+	pieces[count++] = mapping__share((struct mapping){
+		start, end, map->offset, map->object, map->time, UINT64_MAX, map->trampolines });
 	if (first < after && mappings->at[after - 1].end > end) {
 		pieces[count] = mapping__share(mappings->at[after - 1]);
 		pieces[count].offset += end - pieces[count].start;
