@@ -34,7 +34,7 @@ judge() {
 		if ((bad)); then
 			grep -vE '^(ok [0-9]|1\.\.)' "$log"
 		else
-			grep -i '# skip' "$log"
+			grep -iE '# (skip|second try)' "$log"
 		fi
 	} >"$log.said"
 	cat "$log.said"

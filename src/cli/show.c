@@ -56,20 +56,31 @@ static struct error *fit_view(struct view *view, const struct settings *settings
 	return sort_order__add(&view->order, "blocked_in");
 }
 
+static bool has_samples(const struct event *event)
+{
+	return event->ledger.counts[LEDGER_RUNS] > event->ledger.counts[LEDGER_FILTERED];
+}
+
 struct error *show__report(const struct settings *settings, const struct profile *profile)
 {
 	CLEANUP(output__close) struct output output = { 0 };
 	bool header = settings->header || settings->header_only, after_another = false;
+	/* Beside those that have some, text leaves out the events that have none. */
+	bool any_samples = false;
 	event_id first, end;
 
 	TRY(show__pick_events(settings, profile, &first, &end));
 	TRY(output__open(&output, "-", 0, false));
 	warn_of_missing_names(profile);
+	for (event_id event = first; event < end; event++)
+		any_samples |= has_samples(&profile->events.at[event]);
 	if (settings->json)
 		json__begin_report(output.stream, header ? profile : NULL);
 	else if (header)
 		table__print_facts(pen__for(output.stream), profile);
 	for (event_id event = first; event < end && !settings->header_only; event++) {
+		if (any_samples && !settings->json && !has_samples(&profile->events.at[event]))
+			continue;
 		if (after_another && !settings->json)
 			fputc('\n', output.stream);
 

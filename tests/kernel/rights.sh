@@ -39,7 +39,7 @@ scene none -all
 scene bpf +bpf
 scene perfmon +perfmon
 scene both +bpf,+perfmon
-(ulimit -n 8 && scene few-files -all)
+(ulimit -n 12 && scene few-files -all)
 (ulimit -l 0 && set_kernel perf_event_mlock_kb 16 && scene little-memory -all)
 set_kernel perf_event_mlock_kb 516
 

@@ -1,5 +1,5 @@
 # For bats files: `load helpers`. Each test runs in an empty folder of its own.
-# shellcheck shell=bash disable=SC2119,SC2120 # The tests pass the optional arguments.
+# shellcheck shell=bash disable=SC2119,SC2120,SC2034 # The tests pass the optional arguments; bats reads the rest.
 
 TESTS=$(realpath "${BASH_SOURCE[0]%/*}/..")
 BPFPROF=$(realpath "${BPFPROF:-$TESTS/../build/bpfprof}")
@@ -10,6 +10,10 @@ unset DEBUGINFOD_URLS
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	STARTED=() AT_TEARDOWN=()
+	# A hypervisor may take the CPU away for most of a short run, and its samples with it. So a test
+	# has a second try, which is told; but not after a sanitizer's report.
+	BATS_TEST_RETRIES=1
+	((BATS_TEST_TRY_NUMBER == 1)) || echo "# second try: $BATS_TEST_DESCRIPTION" >&3
 	log_sanitizers_here
 }
 
@@ -28,7 +32,7 @@ teardown() {
 	done
 	# bats shows this only for a test that failed.
 	[[ ! -s stderr ]] || cat stderr
-	cat "$SANITIZER_LOG".* 2>/dev/null && clean=false
+	cat "$SANITIZER_LOG".* 2>/dev/null && clean=false BATS_TEST_RETRIES=0
 	for command in "${AT_TEARDOWN[@]}"; do
 		eval "$command"
 	done

@@ -105,7 +105,12 @@ folded_of() {
 	perf_record -g --buildid-mmap -o with-ids -- ./shares 100
 	perf_record -g -B --no-timestamp -o without-ids -- ./shares 100
 	for file in pipe packed-pipe packed threads with-ids without-ids; do
-		ROWS=$OURS assert_as_perf $file -s comm,dso,symbol
+		# perf 6.1 may crash on its own compressed pipe.
+		if [[ $file == packed-pipe ]]; then
+			our_rows $file >all
+		else
+			ROWS=$OURS assert_as_perf $file -s comm,dso,symbol
+		fi
 		refute_said 'cut short|no names for /'
 		folded_of $file
 		assert_shares 100

@@ -77,7 +77,8 @@ void ring_log__add(struct ring_log *writer, const struct copied_sample *copy, u6
 	ring_tasks__describe(&writer->tasks, &row.sample);
 	add_branches(log, sample->branches, (struct abi_branch){ row, fields });
 	row.detail = add_detail(log, sample, &fields);
-	if (sample->cpu_mode == PERF_RECORD_MISC_KERNEL) {
+	/* The interrupt of a user event may come late, in the kernel. */
+	if (sample->cpu_mode == PERF_RECORD_MISC_KERNEL && !sample->attr->exclude_kernel) {
 		row.sample.kernel_ip = sample->ip;
 		row.kernel_stack = add_kernel_stack(log, sample);
 	}
