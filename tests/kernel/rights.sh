@@ -1,5 +1,6 @@
 #!/bin/sh
 # What rights.bats runs in its guest, and only there: it sets sysctls, and locks the kernel down.
+# shellcheck disable=SC3045 # busybox has these limits.
 [ -e /script ] || exit 1
 
 set_kernel() {

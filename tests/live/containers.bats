@@ -39,8 +39,8 @@ inside() {
 	cp steps shares "$BPFPROF" box/image/app/
 	EDIT=".process |= (.user = { uid: 1000, gid: 1000 } | .env += [\"PATH=/app:/bin\"] |
 		.capabilities[\"bounding\", \"effective\", \"permitted\", \"inheritable\", \"ambient\"] = $1)" \
-		configure box "$2" >command
-	sh command
+		configure box "$2" >run.sh
+	sh run.sh
 	cd box/out || return
 }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Many CPUs, and many threads.
+# shellcheck disable=SC2016,SC2034 # Inner shells, and the helpers, read the variables.
 
 load helpers
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Sampling through perf's plain ring, by a user who has no more rights than that takes.
+# shellcheck disable=SC2016 # An inner shell reads the variable.
 
 load helpers
 
