@@ -124,8 +124,10 @@ once_drained() {
 
 # bats test_tags=slow
 @test "Python 3.12: whole stacks through its trampolines, also after a fork; or the flag" {
-	local python=${PYTHON_WITH_PERF:-$(command -v python3.13 python3.12 | head -n 1)}
-	[[ $python ]] || skip 'no python3.12 in PATH, and no PYTHON_WITH_PERF'
+	local python=${PYTHON_WITH_PERF:-python3.12}
+	# It may be only a launcher, with nothing to launch.
+	python=$("$python" -c 'import sys; print(sys.executable)' 2>/dev/null) ||
+		skip 'no python3.12 in PATH, and no PYTHON_WITH_PERF'
 	record -- "$python" -X perf "$TESTS/programs/busy.py" 200
 	report --sort pid
 	json '.entries[].keys.pid | split(":")[0] | "/tmp/perf-\(.).map"' | xargs rm -f
