@@ -9,9 +9,7 @@
 #define MAX_CGROUP_DEPTH 64
 #define MAX_HIERARCHIES 32
 #define TOLD_SLOTS 4096
-/* In jiffies, as a shift. What is remembered lasts some seconds; a name is told again after
- * minutes. */
-#define REMEMBERED 8
+/* A name is told again after minutes: so many jiffies, as a shift. */
 #define TOLD 14
 
 static __u64 told[TOLD_SLOTS];
@@ -126,11 +124,15 @@ static __always_inline void cgroup_search__run(struct abi_cgroup_search *search,
 		search->answer.key = 0;
 }
 
-/* What a search for this task would be remembered under. A task that moves gets another set. */
-static __always_inline __u64 task__cgroup_key(struct task_struct *task, const struct css_set *set)
+/* What a search for this task is remembered under, until the next drain. A task that moves gets
+ * another set. */
+static __always_inline __u64 seat__cgroup_key(struct abi_seat *seat, struct task_struct *task)
 {
-	return hash__add(task->group_leader->start_time, bpf_jiffies64() >> REMEMBERED) ^
-	       (__u64)set;
+	/* By way of memory, a pointer becomes a number, and no helper is called. */
+	volatile __u64 *set = &seat->cgroup.at;
+
+	*set = (__u64)task->cgroups;
+	return hash__add(task->group_leader->start_time, (__u64)seat->drains << 32) ^ *set;
 }
 
 static long home_step(__u32 unused, struct abi_cgroup_search *search)

@@ -152,19 +152,27 @@ static __always_inline void sample__settle(const struct hit *hit, struct place p
 		branches__count(hit, place, &place.seat->row, task);
 }
 
-/* Leaves the running task's cgroup in the seat, and returns whether it is among the targets'. */
-__noinline int find_cgroup(__u32 seat_number)
+__noinline int search_cgroup(__u32 seat_number)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct abi_seat *seat = seat__get(seat_number);
-	const struct css_set *set = BPF_CORE_READ(task, cgroups);
-	__u64 key = task__cgroup_key(task, set);
 
-	if (seat && seat->cgroup.answer.key != key) {
-		seat->cgroup.answer.key = key;
-		cgroup_search__run(&seat->cgroup, set);
+	if (seat)
+		cgroup_search__run(&seat->cgroup, BPF_CORE_READ(task, cgroups));
+	return 0;
+}
+
+/* Leaves the running task's cgroup in the seat, and returns whether it is among the targets'. */
+static __always_inline bool find_cgroup(struct place place)
+{
+	struct abi_cgroup_answer *answer = &place.seat->cgroup.answer;
+	__u64 key = seat__cgroup_key(place.seat, bpf_get_current_task_btf());
+
+	if (answer->key != key) {
+		answer->key = key;
+		search_cgroup(place.seat_number);
 	}
-	return seat && seat->cgroup.answer.is_target;
+	return answer->is_target;
 }
 
 static __always_inline void sample__take_at(const struct hit *hit, struct place place)
@@ -174,7 +182,7 @@ static __always_inline void sample__take_at(const struct hit *hit, struct place 
 	if (!tally)
 		return;
 	tally->runs++;
-	if (hit->is_target && find_cgroup(place.seat_number))
+	if (hit->is_target && find_cgroup(place))
 		sample__settle(hit, place);
 	else
 		tally->filtered++;

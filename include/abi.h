@@ -291,7 +291,9 @@ struct abi_cgroup_search {
 struct abi_seat {
 	__u64 gate;
 	/* In a CPU's first seat: tracepoints are sampled there, which no event's state decides. */
-	__u64 tracing;
+	__u32 tracing;
+	/* Userspace counts them here. */
+	__u32 drains;
 	/* The rest is the handler's own. Of the sample in hand: */
 	struct abi_cgroup_search cgroup;
 	struct abi_row row;

@@ -54,6 +54,7 @@ u64_vec seats__drain(const struct seats *seats, u32 number, struct abi_tally *ta
 	struct abi_seat *seat = shared_array__at(&seats->seats, number);
 	u64 gate = __atomic_fetch_xor(&seat->gate, ABI_GATE_SHARD, __ATOMIC_SEQ_CST);
 
+	__atomic_store_n(&seat->drains, seat->drains + 1, __ATOMIC_RELAXED);
 	/* A handler that entered before the swap still writes to the old shard. */
 	wait_for_run(seat, gate);
 
