@@ -110,7 +110,8 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 
 /* Counts or spills the seat's row, whose records reach up to `end`. True if the log had room. The
  * row is left with the id that userspace will know it by, or zero if it is lost. */
-__noinline int settle_row(__u32 seat_number, __u32 shard_number, __u32 end, int must_stay)
+static __always_inline int settle_row(__u32 seat_number, __u32 shard_number, __u32 end,
+				      int must_stay)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct abi_seat *seat = seat__get(seat_number);

@@ -125,7 +125,7 @@ static long user_steps(__u32 unused, struct user_job *job)
  * Builds the record at `position`, if the task has a user side. Its id includes the address
  * space, so userspace translates each record only once.
  */
-__noinline int user_stack(__u32 seat_number, __u32 shard_number, __u32 position)
+static __always_inline int user_stack(__u32 seat_number, __u32 shard_number, __u32 position)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct abi_seat *seat = seat__get(seat_number);
