@@ -89,7 +89,7 @@ compare_handlers() {
 	compare "$what" "$(median "${ours[@]}")" "$(median "${theirs[@]}")" µs "$target"
 }
 
-# Prints the path of a perf.data of a million samples, some 25 frames deep and nearly all distinct.
+# Prints the path of a perf.data of a million samples, over 20 frames deep and mostly distinct.
 # It is recorded once, which takes about a minute.
 million_samples() {
 	local file=$BUILD/bench/million.perf.data

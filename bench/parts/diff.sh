@@ -1,7 +1,7 @@
 # diff: its time beside perf diff's, and its false alarms on repeated runs of unchanged programs.
 # shellcheck shell=bash disable=SC2154 # run.sh sets `work`.
 
-DIFF_RUNS=${DIFF_RUNS:-40}
+DIFF_RUNS=${DIFF_RUNS:-30}
 
 # usage: diff_alarms RUNS_A_SIDE turns|blocks
 # Deals every stretch of runs out to two sides, in turns or as its two halves. Prints in how many
