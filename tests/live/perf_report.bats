@@ -103,7 +103,11 @@ folded_of() {
 	perf_record -g -z -o packed -- ./shares 100
 	perf_record -g --threads -o threads -- ./shares 100
 	perf_record -g --buildid-mmap -o with-ids -- ./shares 100
-	perf_record -g -B --no-timestamp -o without-ids -- ./shares 100
+	# Without times, only the records of one CPU are in order.
+	(
+		taskset -pc "$(first_cpu)" $BASHPID >/dev/null
+		perf_record -g -B --no-timestamp -o without-ids -- ./shares 100
+	)
 	for file in pipe packed-pipe packed threads with-ids without-ids; do
 		# perf 6.1 may crash on its own compressed pipe.
 		if [[ $file == packed-pipe ]]; then
