@@ -8,6 +8,8 @@
 #define MICROSECOND ((u64)1000)
 #define MILLISECOND (1000 * MICROSECOND)
 #define SECOND (1000 * MILLISECOND)
+/* File times are read from a clock that lags by up to a tick. */
+#define FILE_TIME_LAG (10 * MILLISECOND)
 
 static inline u64 clock__from_timespec(struct timespec time)
 {

@@ -41,10 +41,9 @@ struct feed {
 	bool shown;
 };
 
-static size_t dictionary_size(const struct profile *profile)
+static size_t size_with_strings(const struct profile *profile)
 {
-	return profile->stacks.len + profile->frames.len + profile->slots.len +
-	       profile->details.len + 16 * profile->contexts.len + profile->strings.texts.len;
+	return profile__dictionary_size(profile) + profile->strings.texts.len;
 }
 
 static void feed__read_dwarf(struct feed *feed)
@@ -82,7 +81,7 @@ static void feed__offer(struct feed *feed)
 
 	struct feed_news news = { profile__survivors(feed->profile), status->ending,
 				  status->ending ? status->command.status : 0 };
-	size_t alive = dictionary_size(news.profile);
+	size_t alive = size_with_strings(news.profile);
 
 	pthread_mutex_lock(&feed->lock);
 	feed->news = news;
@@ -90,7 +89,7 @@ static void feed__offer(struct feed *feed)
 	pthread_mutex_unlock(&feed->lock);
 
 	feed->shown = true;
-	if (!status->ending && (dictionary_size(feed->profile) > 2 * alive + MAX_DEAD ||
+	if (!status->ending && (size_with_strings(feed->profile) > 2 * alive + MAX_DEAD ||
 				capture__binaries_held(feed->capture) > MAX_BINARIES_HELD))
 		feed__rebuild(feed);
 }

@@ -89,13 +89,6 @@ static void session__show_status(struct session *session)
 	session->status_shown = true;
 }
 
-static size_t dictionary_size(const struct profile *profile)
-{
-	/* Command lines make strings, and so contexts, the heaviest of entries. */
-	return profile->stacks.len + profile->frames.len + profile->slots.len +
-	       profile->details.len + 16 * profile->contexts.len;
-}
-
 /* Downloads wait until sampling is over. */
 static void session__enrich(struct session *session, bool last)
 {
@@ -135,7 +128,7 @@ static struct error *session__take_drain(struct session *session)
 	const struct capture_status *status = capture__status(session->capture);
 	struct recorder *recorder = session->saver.recorder;
 	bool forgets = recorder && !session->keep;
-	bool full = dictionary_size(session->profile) > MAX_DICTIONARY && !status->ending;
+	bool full = profile__dictionary_size(session->profile) > MAX_DICTIONARY && !status->ending;
 
 	/* pprof's format has no segments, so its file ends early instead. */
 	if (session->rotation && !status->ending &&

@@ -3,8 +3,6 @@
 #include <linux/perf_event.h>
 #include <sys/sysmacros.h>
 
-#define BUILD_ID_ROOM 20
-
 static void read_file_id(struct cursor *in, struct perf_record *record)
 {
 	if (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {

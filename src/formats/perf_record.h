@@ -8,6 +8,8 @@
 /* The sample_type that the records of our own rings must have been written with. */
 #define PERF_RECORD_SAMPLE_TYPE (PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
 #define PERF_RECORD_HEADER_SIZE 8
+/* The bytes that a record has for a build id. */
+#define BUILD_ID_ROOM 20
 
 struct perf_record {
 	/* An enum perf_event_type, or one of the perf tool's own. */

@@ -48,6 +48,13 @@ void profile__free(struct profile *profile)
 	free(profile);
 }
 
+size_t profile__dictionary_size(const struct profile *profile)
+{
+	/* Command lines make strings, and so contexts, the heaviest of entries. */
+	return profile->stacks.len + profile->frames.len + profile->slots.len +
+	       profile->details.len + 16 * profile->contexts.len;
+}
+
 void profile__forget_counts(struct profile *profile)
 {
 	table__free(&profile->rows);

@@ -219,6 +219,9 @@ DEFINE_OWNED(struct profile, profile__free)
 /* Forgets the rows, cuts, ledgers and times. Ids stay valid. */
 void profile__forget_counts(struct profile *profile);
 
+/* Roughly what it holds beside its rows, in entries. */
+size_t profile__dictionary_size(const struct profile *profile);
+
 static inline const char *profile__text(const struct profile *profile, string_id id)
 {
 	return strings__get(&profile->strings, id);

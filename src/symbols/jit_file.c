@@ -7,9 +7,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 
-/* File times are read from a clock that lags by up to a tick. */
-#define FILE_TIME_LAG (10 * MILLISECOND)
-
 /* Zero if it is gone. */
 static u64 start_ticks(u32 pid)
 {

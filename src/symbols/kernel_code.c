@@ -146,7 +146,7 @@ static const char *open_kcore(struct object **result)
 	if (!object->image)
 		return KCORE " is masked";
 
-	struct kallsyms *symbols = kallsyms__read(file__open_regular("/proc/kallsyms"));
+	struct kallsyms *symbols = kallsyms__read(file__open_regular(KALLSYMS_PATH));
 	if (!symbols)
 		return "/proc/kallsyms shows addresses only with CAP_SYSLOG";
 	object->loaded = object->named = true;

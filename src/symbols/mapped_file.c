@@ -11,9 +11,6 @@
 #include "base/file.h"
 #include "symbols/object.h"
 
-/* File times are read from a clock that lags by up to a tick. */
-#define FILE_TIME_LAG (10 * MILLISECOND)
-
 void mapped_file__close(struct mapped_file *file)
 {
 	fd__close(&file->fd);

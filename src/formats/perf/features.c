@@ -7,7 +7,6 @@
 #include "elf/image.h"
 #include "symbols/kernel.h"
 
-#define BUILD_ID_ROOM 20
 /* In the misc of a build id: the byte after it is its size. */
 #define HAS_BUILD_ID_SIZE (1 << 15)
 #define TRACING_MAGIC "\x17\x08\x44tracing"

@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 
-#define OWN_SYMBOLS "/proc/kallsyms"
 #define NAME_A_LIST "name its /proc/kallsyms with --kallsyms"
 /* Ranges that have had one address, one after the other, are looked through this far. */
 #define MAX_REUSES 256
@@ -113,7 +112,7 @@ static const char *perf_kernel__find_symbols(struct perf_kernel *kernel)
 		    : *release ? !strcmp(release, system.release)
 			       : kernel->local;
 	if (ours || unsure)
-		kernel->symbols = kallsyms__read(file__open_regular(OWN_SYMBOLS));
+		kernel->symbols = kallsyms__read(file__open_regular(KALLSYMS_PATH));
 	if (kernel->symbols && unsure && !perf_kernel__lies_as_ours(kernel))
 		kallsyms__free(TAKE(kernel->symbols));
 	if (!kernel->symbols)
@@ -121,7 +120,7 @@ static const char *perf_kernel__find_symbols(struct perf_kernel *kernel)
 			finder__open_cached(kernel->options->finder, build_id, "kallsyms"));
 	if (kernel->symbols)
 		return NULL;
-	return ours ? OWN_SYMBOLS " hides its addresses; run as root"
+	return ours ? KALLSYMS_PATH " hides its addresses; run as root"
 		    : "it is not the kernel that is running; " NAME_A_LIST;
 }
 
