@@ -42,7 +42,8 @@ small_page() {
 @test "events, threads and times add up to the report's" {
 	programs shares
 	record -e cpu-clock,page-faults --interval 0.1 -- sh -c './shares 200; ./shares 200; true'
-	report --sort pid
+	# The page offers a thread under each of its names, and before exec that is sh.
+	report --sort comm,pid
 	bpfprof export -o run.html
 	scene recording "$(json .samples)" "$(jq '.events[1].samples' report.json)" \
 		"$(json '.entries[0].keys.pid | split(":")[0] | tonumber')" "$(json '.entries[0].samples')"
