@@ -46,7 +46,7 @@ LIBRARY_PACKAGES := libc6-dev libbpf-dev libelf-dev libdw-dev zlib1g-dev \
 	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev libdebuginfod-dev libzstd-dev libpfm4-dev \
 	libtraceevent-dev libncurses-dev libzydis-dev libcapstone-dev
 BUILD_PACKAGES := gcc clang bpftool $(LIBRARY_PACKAGES)
-TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ lld mold rustc xz-utils \
+TEST_PACKAGES := libcmocka-dev libclang-rt-14-dev bats jq tmux procps g++ lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
 	linux-perf binutils runc nodejs openjdk-17-jdk-headless chromium-headless-shell
 ifeq ($(MACHINE),x86_64)
@@ -98,6 +98,7 @@ run: $(BUILD)/bpfprof
 	$< --percent-limit 0.5 -- g++ -O2 -S -o /dev/null bench/inputs/templates.cc
 
 include tests/tests.mk
+include tests/fuzz/fuzz.mk
 include tests/kernel/arm64.mk
 
 C_FILES = $(shell find bench bpf include src tests vmlinux -name '*.[ch]' -o -name '*.cc')
