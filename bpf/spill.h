@@ -29,8 +29,10 @@ static long send_page(__u32 unused, struct abi_page_job **context)
 	job->hole = 0;
 
 	struct abi_page *page = bpf_ringbuf_reserve(&spills, sizeof(*page), 0);
-	if (!page)
+	if (!page) {
+		job->no_room = true;
 		return 1;
+	}
 	page->head = (struct abi_record){ .id = (__u64)address, .kind = ABI_PAGE };
 	page->serial = job->serial;
 	page->seat = job->seat;
@@ -61,7 +63,7 @@ static __always_inline __u64 thread_data(struct task_struct *task)
 	return !ARCH_THREAD_POINTS_AT_ITSELF || first == address ? address : 0;
 }
 
-/* Sends the stack from `sp` to its top. */
+/* Sends the stack from `sp` to its top. False if the ring had no room for all of it. */
 __noinline int spill_stack(__u32 number, __u64 sp, __u64 serial)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
@@ -71,7 +73,7 @@ __noinline int spill_stack(__u32 number, __u64 sp, __u64 serial)
 	__u64 top = in_handler ? task->sas_ss_sp + task->sas_ss_size : home;
 
 	if (!seat)
-		return 0;
+		return false;
 
 	if (top - sp > MAX_SPILL_SPAN)
 		top = sp + BLIND_SPAN;
@@ -84,7 +86,7 @@ __noinline int spill_stack(__u32 number, __u64 sp, __u64 serial)
 	 */
 	if (in_handler)
 		send_pages(job, home / ARCH_PAGE_SIZE, MAX_SPILL_SPAN / ARCH_PAGE_SIZE, true);
-	return 0;
+	return !job->no_room;
 }
 
 /* The seat's row points at records that lie from the end of the log up to `end`. */
@@ -110,8 +112,9 @@ static __always_inline bool spill(struct abi_shard *shard, __u32 end, const stru
 	spill->seat = number;
 	spill->kernel_pid = task->tgid;
 	bpf_probe_read_kernel(&spill->state, sizeof(spill->state), &seat->walk.at);
-	if (row->user_stack && seat->end == WALK_MISSED)
-		spill_stack(number, spill->state.registers[ARCH_SP], spill->serial);
+	if (row->user_stack && seat->end == WALK_MISSED &&
+	    !spill_stack(number, spill->state.registers[ARCH_SP], spill->serial))
+		return false;
 
 	/* Only now: Linux 6.1 forgets the bounds of a position that is kept on the stack. */
 	void *message = shard__at(shard, shard->used, ABI_MAX_SAMPLE_WORDS);

@@ -273,6 +273,7 @@ struct abi_cached_rule {
 struct abi_page_job {
 	__u64 serial, address, stride;
 	__u32 seat, sent, hole, max_hole;
+	bool no_room;
 };
 
 /* A task's cgroup, as it is remembered under `key`. */

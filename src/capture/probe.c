@@ -29,6 +29,8 @@ struct probe {
 	struct ring_buffer *rings[PROBE_RINGS];
 	probe_message_fn *take;
 	void *take_context;
+	ssize_t left_to_take;
+
 	int timing_fd;
 };
 
@@ -152,13 +154,18 @@ static int pass_message(void *context, void *message, size_t size)
 	struct probe *probe = context;
 
 	probe->take(probe->take_context, message, size);
-	return 0;
+	probe->left_to_take -= size;
+	return probe->left_to_take > 0 ? 0 : -EAGAIN;
+}
+
+static struct bpf_map *probe__ring(const struct probe *probe, enum probe_ring ring)
+{
+	return ring == PROBE_NOTICES ? probe->skeleton->maps.notices : probe->skeleton->maps.spills;
 }
 
 int probe__ring_fd(const struct probe *probe, enum probe_ring ring)
 {
-	return bpf_map__fd(ring == PROBE_NOTICES ? probe->skeleton->maps.notices
-						 : probe->skeleton->maps.spills);
+	return bpf_map__fd(probe__ring(probe, ring));
 }
 
 static bool probe__map(struct probe *probe)
@@ -321,9 +328,10 @@ u64 *probe__targets(const struct probe *probe)
 	return shared_array__at(&probe->targets, 0);
 }
 
-void probe__read_ring(struct probe *probe, enum probe_ring ring, probe_message_fn *take,
-		      void *context)
+void probe__read_ring(struct probe *probe, enum probe_ring ring, size_t most,
+		      probe_message_fn *take, void *context)
 {
+	probe->left_to_take = MIN(most, bpf_map__max_entries(probe__ring(probe, ring)));
 	probe->take = take;
 	probe->take_context = context;
 	ring_buffer__consume(probe->rings[ring]);

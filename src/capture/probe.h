@@ -63,8 +63,12 @@ typedef void probe_message_fn(void *context, const void *message, size_t size);
 
 /* Readable when the ring has messages. */
 int probe__ring_fd(const struct probe *probe, enum probe_ring ring);
-void probe__read_ring(struct probe *probe, enum probe_ring ring, probe_message_fn *take,
-		      void *context);
+/*
+ * Stops after about `most` bytes, or after as many as the ring holds, which is all that it had at
+ * the start. Handlers that write faster than we read would else keep us here for ever.
+ */
+void probe__read_ring(struct probe *probe, enum probe_ring ring, size_t most,
+		      probe_message_fn *take, void *context);
 
 struct walk_index probe__tables(const struct probe *probe);
 struct seats *probe__seats(struct probe *probe);

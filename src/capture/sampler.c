@@ -4,6 +4,9 @@
 #include "capture/procfs.h"
 #include "capture/sweep.h"
 
+/* The sooner the first spills of a burst are finished, the sooner their tables end it. */
+#define SPILLS_AT_ONCE MIB
+
 struct sampler {
 	struct source source;
 	struct probe *probe;
@@ -143,7 +146,7 @@ static void sampler__listen(struct source *source)
 	struct sampler *sampler = (void *)source;
 
 	/* Notices first: one that is waiting stands for all the mappings that come after it. */
-	probe__read_ring(sampler->probe, PROBE_NOTICES, sampler__take_notice, source);
+	probe__read_ring(sampler->probe, PROBE_NOTICES, SIZE_MAX, sampler__take_notice, source);
 	tracker__listen(&source->tracker);
 	vec__for_each(event, &sampler->events)
 		event_sampler__listen(event, source->targets);
@@ -154,9 +157,9 @@ static void take_spill(void *assembler, const void *message, size_t size)
 	spill_assembler__take(assembler, message, size);
 }
 
-static void sampler__read_spills(struct sampler *sampler)
+static void sampler__read_spills(struct sampler *sampler, size_t most)
 {
-	probe__read_ring(sampler->probe, PROBE_SPILLS, take_spill, &sampler->spills);
+	probe__read_ring(sampler->probe, PROBE_SPILLS, most, take_spill, &sampler->spills);
 }
 
 /* Hands over the spills that have been read, and the changes up to now. */
@@ -184,7 +187,7 @@ static struct batch *sampler__spills(struct source *source)
 {
 	struct sampler *sampler = (void *)source;
 
-	sampler__read_spills(sampler);
+	sampler__read_spills(sampler, SPILLS_AT_ONCE);
 	if (!sampler->spills.whole.len)
 		return NULL;
 
@@ -220,7 +223,7 @@ static void sampler__drain(struct source *source, struct batch *batch)
 		event_sampler__read_count(event);
 	vec__for_each(cpu, &source->targets->sampled_cpus)
 		sampler__drain_cpu(sampler, *cpu, batch, tallies);
-	sampler__read_spills(sampler);
+	sampler__read_spills(sampler, SIZE_MAX);
 	sampler__hand_over(sampler, batch);
 	batch->waited = sampler->waited;
 	sampler->waited = (waited_vec){ 0 };

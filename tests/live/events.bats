@@ -127,6 +127,27 @@ assert_hits() {
 	(($(grep -o '^[0-9]*' counted) >= 500 - $(json .ledger.unsampled)))
 }
 
+@test "a stack that does not fit in the spill ring is said to have had no room" {
+	programs calls steps
+	start_recording -e $GETPPID -- \
+		sh -c './steps tell=ready await=go && ./calls left=20000 && touch called'
+	./steps await=ready
+	kill -STOP "$PROFILER"
+	touch go
+	./steps await=called
+	kill -CONT "$PROFILER"
+	finish_recording
+	choose $GETPPID
+	assert_json '.ledger | .complete_stacks > 1000 and .incomplete_stacks.no_room > 1000'
+	assert_json '.ledger | .complete_stacks + .incomplete_stacks.no_room == .recorded'
+}
+
+@test "drains go on through a burst that does not end" {
+	programs calls
+	start "$BPFPROF" record -e $GETPPID --interval 0.05 -- ./calls left=100000000000 2>stderr
+	eventually has_drained ';main;left;'
+}
+
 @test "handlers that interrupt each other mix up nothing" {
 	programs calls
 	record -e "$GETPPID,cpu-clock,irq_vectors:local_timer_entry" -F 10000 --interval 0.01 -- \
