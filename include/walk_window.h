@@ -9,7 +9,7 @@
 
 #include "walk_rule.h"
 
-#define WALK_WINDOW 2048
+#define WALK_WINDOW 4096
 #define WALK_KEPT (2 * WALK_WINDOW)
 
 struct walk_window {
@@ -58,13 +58,18 @@ WALK_INLINE bool walk_window__cover(struct walk_window *window, walk_fill_fn *fi
 	       fill(source, start, end);
 }
 
-/* Eight bytes of what is covered. An i386 program's words are aligned to only four. */
+/*
+ * Eight bytes of what is covered. An i386 program's words are aligned to only four, which BPF allows
+ * of map values. But clang would load them byte by byte, if it could see where they lie.
+ */
 WALK_INLINE __u64 walk_window__word(const struct walk_window *window, __u64 address)
 {
+	const void *at = &window->bytes[address % WALK_KEPT];
+	__u64 word;
+
 #ifdef __bpf__
-	typedef __u64 word;
-#else
-	typedef __u64 __attribute__((aligned(1))) word;
+	at = __builtin_assume_aligned(at, sizeof(word));
 #endif
-	return *(const word *)&window->bytes[address % WALK_KEPT];
+	__builtin_memcpy(&word, at, sizeof(word));
+	return word;
 }
