@@ -59,8 +59,8 @@ WALK_INLINE bool walk_window__cover(struct walk_window *window, walk_fill_fn *fi
 }
 
 /*
- * Eight bytes of what is covered. An i386 program's words are aligned to only four, which BPF allows
- * of map values. But clang would load them byte by byte, if it could see where they lie.
+ * Eight bytes of what is covered. An i386 program's words are aligned to only four, which BPF
+ * allows of map values. But clang would load them byte by byte, if it could see where they lie.
  */
 WALK_INLINE __u64 walk_window__word(const struct walk_window *window, __u64 address)
 {

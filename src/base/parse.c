@@ -5,9 +5,10 @@
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 #define FILE_SCHEME "file://"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define MAX_BRACKETS 256
 
 struct error *parse__integer(const char *text, u64 min, u64 max, u64 *value)
 {
@@ -50,10 +51,7 @@ static struct error *read_list(const char *path, string_vec *items)
 	if (strlen(text) != size)
 		return error__new("%s has NUL bytes; save it as UTF-8 text", path);
 
-	char *rest = text;
-	if (!strncmp(rest, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		rest += strlen(BYTE_ORDER_MARK);
-	while (rest) {
+	for (char *rest = text__after_byte_order_mark(text); rest;) {
 		char *line = trim(strsep(&rest, "\r\n"));
 
 		if (*line && *line != '#')
@@ -67,7 +65,8 @@ static size_t item_length(const char *text)
 {
 	size_t depth = 0, length;
 
-	for (length = 0; text[length] && (depth || text[length] != ','); length++) {
+	for (length = 0; text[length] && depth < MAX_BRACKETS && (depth || text[length] != ',');
+	     length++) {
 		if (strchr("<([", text[length]))
 			depth++;
 		else if (depth && strchr(">)]", text[length]))
@@ -118,6 +117,8 @@ struct error *parse__cpus(const char *text, u32_vec *cpus)
 
 		TRY(parse__integer(strsep(&rest, "-"), 0, PARSE_MAX_CPU, &first));
 		TRY(parse__integer(rest ?: *item, first, PARSE_MAX_CPU, &last));
+		if (cpus->len > PARSE_MAX_CPU)
+			return error__usage("the list has more than 65,536 CPUs");
 		while (first <= last)
 			vec__push(cpus, first++);
 	}

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/base.h"
 
@@ -21,3 +22,11 @@ char *text__field(const char *text, const char *separator, char substitute);
 
 /* A copy that is valid UTF-8. Control characters stay, for formats that escape them. */
 char *text__valid(const char *text);
+
+/* Steps over what some editors put at the start of a file. */
+static inline char *text__after_byte_order_mark(char *text)
+{
+	static const char mark[] = "\xef\xbb\xbf";
+
+	return strncmp(text, mark, strlen(mark)) ? text : text + strlen(mark);
+}

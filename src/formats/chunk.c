@@ -56,13 +56,37 @@ void chunk__write(FILE *out, const struct chunk *chunk)
 	fwrite(packed, size, 1, out);
 }
 
-static bool read_body(struct cursor *in, const struct chunk_header *header, byte_vec *body)
+/* Steps to the next sound header, or else to the bytes that are too few for one. */
+static bool find_header(struct cursor *in, struct chunk_header *header)
+{
+	while (cursor__left(in) >= sizeof(*header)) {
+		size_t starts = cursor__left(in) - sizeof(*header) + 1;
+		const u8 *sync = memmem(in->at, starts - 1 + strlen(SYNC), SYNC, strlen(SYNC));
+
+		cursor__take(in, sync ? (size_t)(sync - in->at) : starts);
+		if (!sync)
+			break;
+		memcpy(header, sync, sizeof(*header));
+		if (le32toh(header->checksum) == header_checksum(header))
+			return true;
+		cursor__take(in, 1);
+	}
+	return false;
+}
+
+static bool read_body(struct intake *in, const struct chunk_header *header, byte_vec *body)
 {
 	u32 packed_size = le32toh(header->packed_size);
-	const u8 *packed = cursor__take(in, packed_size);
 	uLongf size = le32toh(header->size);
 
-	if (!packed || size > CHUNK_MAX_SIZE ||
+	if (size > CHUNK_MAX_SIZE || packed_size > compressBound(CHUNK_MAX_SIZE) ||
+	    !intake__fill(in, packed_size))
+		return false;
+
+	/* Bytes are missing if a header lies inside. Seeing that first, we check no byte twice. */
+	const u8 *packed = in->ahead.at;
+	if (find_header(&(struct cursor){ packed, packed + packed_size },
+			&(struct chunk_header){ 0 }) ||
 	    crc32(0, packed, packed_size) != le32toh(header->body_checksum))
 		return false;
 	body->len = 0;
@@ -71,30 +95,19 @@ static bool read_body(struct cursor *in, const struct chunk_header *header, byte
 	return uncompress(body->at, &size, packed, packed_size) == Z_OK && size == body->len;
 }
 
-bool chunk__read(struct cursor *in, struct chunk *chunk, size_t *skipped)
+bool chunk__read(struct intake *in, struct chunk *chunk, size_t *skipped)
 {
+	const u64 start = intake__offset(in);
 	struct chunk_header header;
 
-	while (cursor__left(in) >= sizeof(header)) {
-		const u8 *start = in->at;
-
-		memcpy(&header, start, sizeof(header));
-		if (memcmp(header.sync, SYNC, sizeof(header.sync)) ||
-		    le32toh(header.checksum) != header_checksum(&header)) {
-			cursor__take(in, 1);
-			++*skipped;
+	while (intake__offset(in) - start < CHUNK_MAX_SEARCH && intake__fill(in, sizeof(header))) {
+		if (!find_header(&in->ahead, &header))
 			continue;
-		}
-		cursor__take(in, sizeof(header));
-
-		/* If bytes are missing, the next chunk starts within what should have been the
-		 * body. */
-		struct cursor body = *in;
-		if (!read_body(&body, &header, &chunk->body)) {
-			*skipped += sizeof(header);
+		cursor__take(&in->ahead, sizeof(header));
+		if (!read_body(in, &header, &chunk->body))
 			continue;
-		}
-		*in = body;
+		*skipped += intake__offset(in) - sizeof(header) - start;
+		cursor__take(&in->ahead, le32toh(header.packed_size));
 		chunk->kind = le16toh(header.kind);
 		chunk->optional = header.flags & FLAG_OPTIONAL;
 		chunk->fields = header.fields;
@@ -103,6 +116,6 @@ bool chunk__read(struct cursor *in, struct chunk *chunk, size_t *skipped)
 		chunk->first_id = le32toh(header.first_id);
 		return true;
 	}
-	*skipped += cursor__left(in);
+	*skipped += in->size - start;
 	return false;
 }

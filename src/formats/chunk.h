@@ -3,8 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/cursor.h"
-#include "base/vec.h"
+#include "base/intake.h"
 
 #define RECORDING_MAGIC \
 	"\x89"          \
@@ -13,8 +12,8 @@
 #define RECORDING_VERSION 1
 
 #define CHUNK_MAX_SIZE (16 * MIB)
-/* The most that deflate can shrink anything by. */
-#define CHUNK_MAX_RATIO 1032
+/* After this many bytes in a row that are no chunk, the search for one ends. */
+#define CHUNK_MAX_SEARCH (256 * MIB)
 
 /* Recordings hold these numbers. docs/recording-format.md describes each. */
 enum chunk_kind {
@@ -61,4 +60,4 @@ void chunk__write_header(FILE *out);
 void chunk__write(FILE *out, const struct chunk *chunk);
 
 /* Reads the next sound chunk, and adds to `skipped` the bytes before it that were not one. */
-bool chunk__read(struct cursor *in, struct chunk *chunk, size_t *skipped);
+bool chunk__read(struct intake *in, struct chunk *chunk, size_t *skipped);

@@ -2,13 +2,12 @@
 
 #include <ctype.h>
 
+#include "base/text.h"
 #include "formats/user_stack.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define KERNEL_SUFFIX "_[k]"
 #define SPACES " \t\r\n"
-/* Sums stay exact, also for those who read our JSON into doubles. */
-#define MAX_SAMPLES (1ULL << 53)
+#define MAX_LINE (64 * MIB)
 
 struct folded_reader {
 	struct profile *profile;
@@ -118,7 +117,7 @@ static const char *folded_reader__add(struct folded_reader *reader, char *line)
 
 	if (fault || !count)
 		return fault;
-	if (count > MAX_SAMPLES - MIN(MAX_SAMPLES, ledger->counts[LEDGER_RECORDED]))
+	if (count > PROFILE_MAX_SAMPLES - MIN(PROFILE_MAX_SAMPLES, ledger->counts[LEDGER_RECORDED]))
 		return "the counts add up to more than 2^53";
 
 	context_id context = folded_reader__context(reader, trim(strsep(&line, ";")));
@@ -150,29 +149,47 @@ static const char *folded_reader__add(struct folded_reader *reader, char *line)
 	return NULL;
 }
 
-struct error *folded__read(FILE *in, struct profile *profile)
+/* Copies the next line, and a NUL. Returns what is wrong with it, or NULL. */
+static const char *take_line(struct intake *in, byte_vec *line)
+{
+	const u8 *end = NULL;
+
+	for (line->len = 0; !end && intake__fill(in, 1);) {
+		const u8 *start = in->ahead.at;
+
+		end = memchr(start, '\n', cursor__left(&in->ahead));
+		in->ahead.at = end ? end + 1 : in->ahead.end;
+
+		size_t size = in->ahead.at - start;
+		if (memchr(start, '\0', size))
+			return "it has a NUL byte";
+		if (line->len + size > MAX_LINE)
+			return "it is longer than 64 MiB";
+		vec__reserve(line, size + 1);
+		*(u8 *)mempcpy(line->at + line->len, start, size) = '\0';
+		line->len += size;
+	}
+	return NULL;
+}
+
+struct error *folded__read(struct intake *in, struct profile *profile)
 {
 	struct folded_reader reader = { profile, profile__event(profile, FOLDED_EVENT) };
-	OWNED(free) char *buffer = NULL;
-	size_t room = 0, number = 0, stacks = 0;
+	CLEANUP(vec__free) byte_vec buffer = { 0 };
+	size_t number = 0, stacks = 0;
 	const char *fault = NULL;
-	ssize_t size;
 
-	while (!fault && (size = getline(&buffer, &room, in)) > 0) {
-		bool marked = !strncmp(buffer, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK));
-		bool binary = strlen(buffer) < (size_t)size;
-		char *line = trim(buffer + (marked ? strlen(BYTE_ORDER_MARK) : 0));
-
+	while (!fault && intake__fill(in, 1)) {
 		number++;
-		if (binary)
-			fault = "it has a NUL byte";
-		else if (*line && (*line != '#' || strchr(line, '\r')) &&
-			 !(fault = folded_reader__add(&reader, line)))
+		if ((fault = take_line(in, &buffer)))
+			break;
+
+		char *line = trim(text__after_byte_order_mark((char *)buffer.at));
+		if (*line && (*line != '#' || strchr(line, '\r')) &&
+		    !(fault = folded_reader__add(&reader, line)))
 			stacks++;
 	}
 	vec__free(&reader.frames);
-	if (ferror(in))
-		return error__new("%m");
 	if (fault)
 		return error__new("%sline %zu is not COMM;ROOT;...;LEAF SAMPLES: %s",
 				  stacks ? ""

@@ -16,27 +16,11 @@
 #define HOW_TO_RECORD "make one with 'bpfprof record', or name another with -i"
 #define START_SIZE (4 * KIB)
 
-enum format {
-	FORMAT_NONE,
-	FORMAT_RECORDING,
-	FORMAT_PERF_DATA,
-	FORMAT_FOLDED,
-};
-
-static struct error *read_failure(void)
+static struct error *read_failure(int cause)
 {
-	return error__new("%m; %s", errno == EACCES
-					    ? "run as the user who recorded it, or with sudo"
-					    : HOW_TO_RECORD);
-}
-
-static enum format format_of(const char *start, size_t size)
-{
-	if (recording__recognise(start, size))
-		return FORMAT_RECORDING;
-	if (perf_header__recognise(start, size))
-		return FORMAT_PERF_DATA;
-	return size && !memchr(start, '\0', size) ? FORMAT_FOLDED : FORMAT_NONE;
+	return error__new("%s; %s", strerror(cause),
+			  cause == EACCES ? "run as the user who recorded it, or with sudo"
+					  : HOW_TO_RECORD);
 }
 
 static struct error *unknown_format(const char *start, size_t size)
@@ -51,73 +35,78 @@ static struct error *unknown_format(const char *start, size_t size)
 			       : "empty");
 }
 
-/* Replaces a stream that cannot go back by a temporary file, with `start` and the rest. */
-static struct error *spool(FILE **in, const char *start, size_t size)
+/* perf.data is read twice, so a pipe's is kept in a file in memory. */
+static struct error *read_perf_pipe(struct intake *in, struct profile *profile,
+				    const struct input_options *options, struct damage *damage)
 {
-	OWNED(fclose) FILE *copy = fdopen(memfd_create("input", MFD_CLOEXEC), "w+");
-	char block[64 * KIB];
+	const u64 limit = (u64)sysconf(_SC_PHYS_PAGES) / 2 * getpagesize();
+	CLEANUP(fd__close) int copy = memfd_create("input", MFD_CLOEXEC);
 
-	while (copy && size && fwrite(start, size, 1, copy))
-		size = fread((void *)(start = block), 1, sizeof(block), *in);
-	if (!copy || size || fflush(copy))
-		return error__new("cannot keep it in memory: %m; save it to a file first");
-	if (ferror(*in))
-		return read_failure();
-	fclose(*in);
-	*in = TAKE(copy);
-	return NULL;
+	while (intake__fill(in, 1)) {
+		ssize_t size = write(copy, in->ahead.at, cursor__left(&in->ahead));
+
+		if (size < 0)
+			return error__new("cannot keep it in memory: %m; save it to a file first");
+		if (in->size > limit)
+			return error__new("it would take more than half of this machine's memory; "
+					  "save it to a file first");
+		cursor__take(&in->ahead, size);
+	}
+	return perf_data__read(copy, profile, options, damage);
 }
 
-static struct error *read_recording(int fd, struct profile *profile,
+static struct error *read_recording(struct intake *in, struct profile *profile,
 				    const struct input_options *options, struct damage *damage)
 {
 	const struct input_wishes *wishes = &options->wishes;
 	struct enrichment wanted = { wishes->inlines, wishes->lines, .finder = options->finder,
 				     .first_binary = profile->binaries.len };
-	CLEANUP(vec__free) byte_vec bytes = { 0 };
 
-	if (lseek(fd, 0, SEEK_SET) || !file__read_all(fd, &bytes))
-		return read_failure();
-	TRY(recording__read(cursor__over(bytes.at, bytes.len), profile, wishes->time_step, damage));
+	TRY(recording__read(in, profile, wishes->time_step, damage));
 	if (options->finder && *finder__root(options->finder))
 		profile__enrich(profile, &(object_vec){ 0 }, wanted);
 	return NULL;
 }
 
-static struct error *read_stream(FILE **in, struct profile *profile,
-				 const struct input_options *options, struct damage *damage)
+static struct error *read_any(struct intake *in, struct profile *profile,
+			      const struct input_options *options, struct damage *damage)
 {
-	char start[START_SIZE];
 	struct stat status;
 
-	if (!*in || fstat(fileno(*in), &status))
-		return read_failure();
+	if (in->fd < 0 || fstat(in->fd, &status))
+		return read_failure(errno);
 	if (S_ISDIR(status.st_mode))
-		return perf_data__read(fileno(*in), profile, options, damage);
+		return perf_data__read(in->fd, profile, options, damage);
+	if (S_ISREG(status.st_mode))
+		lseek(in->fd, 0, SEEK_SET);
 
 	/* Look before reading on: it may be huge, or never end. */
-	size_t size = fread(start, 1, sizeof(start), *in);
-	enum format format = format_of(start, size);
-	if (format == FORMAT_NONE)
-		return ferror(*in) ? read_failure() : unknown_format(start, size);
-	if (!S_ISREG(status.st_mode))
-		TRY(spool(in, start, size));
-	rewind(*in);
+	intake__fill(in, START_SIZE);
 
-	if (format == FORMAT_RECORDING)
-		return read_recording(fileno(*in), profile, options, damage);
-	if (format == FORMAT_PERF_DATA)
-		return perf_data__read(fileno(*in), profile, options, damage);
-	return folded__read(*in, profile);
+	const char *start = (const char *)in->ahead.at;
+	size_t size = MIN(cursor__left(&in->ahead), START_SIZE);
+	if (recording__recognise(start, size))
+		return read_recording(in, profile, options, damage);
+	if (perf_header__recognise(start, size))
+		return S_ISREG(status.st_mode) ? perf_data__read(in->fd, profile, options, damage)
+					       : read_perf_pipe(in, profile, options, damage);
+	return size && !memchr(start, '\0', size) ? folded__read(in, profile)
+						  : unknown_format(start, size);
 }
 
 struct error *input__read(const char *path, struct profile *profile,
 			  const struct input_options *options, struct damage *damage)
 {
 	bool standard = !strcmp(path, "-");
-	OWNED(fclose) FILE *in = standard ? fdopen(dup(STDIN_FILENO), "r") : fopen(path, "re");
+	CLEANUP(fd__close) int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	CLEANUP(intake__free) struct intake in = { fd };
 
 	*damage = (struct damage){ 0 };
-	return error__wrap(read_stream(&in, profile, options, damage), "cannot read %s",
-			   standard ? "standard input" : path);
+
+	struct error *error = read_any(&in, profile, options, damage);
+	if (in.failure) {
+		error__free(error);
+		error = read_failure(in.failure);
+	}
+	return error__wrap(error, "cannot read %s", standard ? "standard input" : path);
 }

@@ -1,13 +1,13 @@
 /* Reads a recording. What a damaged one still holds is kept. */
 #pragma once
 
-#include "base/cursor.h"
 #include "base/error.h"
+#include "base/intake.h"
 #include "formats/input_options.h"
 
 /* Whether a file that starts with `size` bytes like these is a recording, or the start of one. */
 bool recording__recognise(const void *start, size_t size);
 
 /* Adds the recording to `profile`. Without `wants_times`, the rows of all drains merge. */
-__must_check struct error *recording__read(struct cursor file, struct profile *profile,
+__must_check struct error *recording__read(struct intake *in, struct profile *profile,
 					   bool wants_times, struct damage *damage);

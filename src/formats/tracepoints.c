@@ -1,8 +1,6 @@
 /*
- * A format ends in a C expression, which libtraceevent evaluates as if the kernel had written both
- * it and the record. Ours may come from anybody's file. So an expression that could divide by zero
- * or read where the record says is not given to it, and the fields are listed instead; and a record
- * is copied to a buffer that no 16-bit offset and length can leave.
+ * A format ends in a C expression, which libtraceevent evaluates. If that is not tame, the fields
+ * are listed instead. A record is copied to a buffer that no 16-bit offset and length can leave.
  */
 #include "formats/tracepoints.h"
 
@@ -10,13 +8,12 @@
 
 #include <traceevent/event-parse.h>
 
-#define PRINT_FORMAT "\nprint fmt:"
+#include "formats/trace_syntax.h"
+
 #define MAX_FORMAT (64 * KIB)
+#define MAX_FORMATS 4096
 #define MAX_RECORD (64 * KIB)
 #define BUFFER_SIZE (4 * MAX_RECORD)
-#define MAX_NESTING 64
-/* Of an index, or of the width of a number. */
-#define MAX_DIGITS 3
 
 DEFINE_OWNED(struct tep_handle, tep_free)
 
@@ -51,70 +48,6 @@ void tracepoints__free(struct tracepoints *tracepoints)
 	free(tracepoints);
 }
 
-static size_t digits(const char *text)
-{
-	return strspn(text, "0123456789");
-}
-
-static bool starts_with(const char *text, const char *start)
-{
-	return !strncmp(text, start, strlen(start));
-}
-
-/* `at` is inside a string. */
-static bool is_wild_conversion(const char *at)
-{
-	size_t length = *at == '%' ? strspn(at + 1, "0123456789.-+# ") : 0;
-
-	return *at == '%' && (length > MAX_DIGITS + 1 || at[1 + length] == '*');
-}
-
-/* `at` is outside of strings. */
-static bool is_wild_operation(const char *at)
-{
-	const char *next = at + 1 + strspn(at + 1, " ");
-
-	if (*at == '/' || *at == '%')
-		return *next == '0' || digits(next) - 1 >= 9;
-	if (*at == '[')
-		return digits(next) - 1 >= MAX_DIGITS || next[digits(next)] != ']';
-	return starts_with(at, "__print_hex") || starts_with(at, "__print_array");
-}
-
-static bool is_tame(const char *expression)
-{
-	bool quoted = false;
-	int depth = 0;
-
-	for (const char *at = expression; *at && depth < MAX_NESTING; at++) {
-		if (*at == '\\' && at[1])
-			at++;
-		else if (*at == '"')
-			quoted = !quoted;
-		else if (quoted ? is_wild_conversion(at)
-				: strchr("';", *at) || is_wild_operation(at))
-			return false;
-		else if (!quoted)
-			depth += (*at == '(') - (*at == ')');
-	}
-	return !quoted && !depth;
-}
-
-/* Whether each word that follows `marker` and then `opening` is the name of a field. */
-static bool names_fields(struct tep_event *event, const char *at, const char *marker, char opening)
-{
-	while ((at = strstr(at, marker))) {
-		at = strchrnul(at, opening);
-		at += !!*at;
-		at += strspn(at, " ");
-
-		OWNED(free) char *name = alloc__prefix(at, strcspn(at, " ,.()[]+-*/&|^<>=!?:\n"));
-		if (!tep_find_any_field(event, name))
-			return false;
-	}
-	return true;
-}
-
 static bool are_sound(const struct tep_format_field *field)
 {
 	while (field && (u32)field->offset < MAX_RECORD && (u32)field->size < MAX_RECORD &&
@@ -141,24 +74,24 @@ bool tracepoints__add(struct tracepoints *tracepoints, const char *system, struc
 	size_t size = cursor__left(&format);
 
 	/* The library has ways of its own with the records of tracers. */
-	if (!size || size > MAX_FORMAT || !strcmp(system, "ftrace"))
+	if (!size || size > MAX_FORMAT || tep_get_events_count(tracepoints->tep) >= MAX_FORMATS ||
+	    !strcmp(system, "ftrace"))
 		return false;
 
 	OWNED(free) char *text = alloc__prefix((const char *)format.at, size);
-	const char *expression = strstr(text, PRINT_FORMAT);
+	const char *expression = trace_syntax__expression(text);
 	if (!expression)
 		return false;
 
 	/* First without the expression, which the library parses only if its fields are there. */
 	OWNED(free)
-	char *bare = alloc__format("%.*s" PRINT_FORMAT " \"\"\n", (int)(expression - text), text);
+	char *bare = alloc__format("%.*s \"\"\n", (int)(expression - text), text);
 	OWNED(tep_free) struct tep_handle *trial = alloc__check(tep_alloc());
 	struct tep_event *event = parse(trial, system, bare);
 	if (!event || !are_sound(event->format.common_fields) || !are_sound(event->format.fields))
 		return false;
 
-	bool tame = is_tame(expression) && names_fields(event, expression, "REC->", '>') &&
-		    names_fields(event, expression, "__get_", '(');
+	bool tame = trace_syntax__is_tame(expression, event);
 	event = parse(tracepoints->tep, system, tame ? text : bare);
 	if (event && !tame)
 		event->flags |= TEP_EVENT_FL_FAILED;
@@ -175,7 +108,8 @@ void tracepoints__add_strings(struct tracepoints *tracepoints, struct cursor str
 		char *string;
 		u64 address = strtoull(line, &string, 16);
 
-		if (starts_with(string, " : \"") && strlen(string) > strlen(" : \"\\n"))
+		if (!strncmp(string, " : \"", strlen(" : \"")) &&
+		    strlen(string) > strlen(" : \"\\n"))
 			tep_register_print_string(tracepoints->tep, string + strlen(" : "),
 						  address);
 	}

@@ -12,6 +12,8 @@
 #define UNKNOWN_NAME "[unknown]"
 #define INCOMPLETE_NAME "[incomplete]"
 #define PROFILE_MAX_EVENTS 1024
+/* Of an event. Sums stay exact, also for those who read our JSON into doubles. */
+#define PROFILE_MAX_SAMPLES (1ULL << 53)
 /* No source gives a deeper stack. */
 #define PROFILE_MAX_DEPTH 4096
 /* With inlined functions. Past this, further callers come without theirs. */

@@ -5,12 +5,12 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/text.h"
 
 #define MAX_FILE_SIZE (64 * MIB)
 /* Generated code may be all one line. */
 #define MAX_LINE_SIZE 1000
 #define TAB_WIDTH 8
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static int open_source(const char *path, struct source_places places, const char *root)
 {
@@ -36,10 +36,8 @@ static bool is_private(const struct stat *source, const struct stat *binary)
 /* As for compilers, a line ends with LF, CR or both. */
 static void source_file__split(struct source_file *file, size_t size)
 {
-	char *at = file->bytes, *end = at + size;
+	char *at = text__after_byte_order_mark(file->bytes), *end = file->bytes + size;
 
-	if (!strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		at += strlen(BYTE_ORDER_MARK);
 	while (at < end) {
 		vec__push(&file->lines, at);
 		for (at += strcspn(at, "\r\n"); at < end && !*at; at += strcspn(at, "\r\n"))

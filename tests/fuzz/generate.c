@@ -29,7 +29,7 @@ static void unpack(const char *path)
 	SEED_FILE out = create("recording", basename(path), "unpacked");
 	size_t size, skipped = 0;
 	OWNED(free) char *bytes = alloc__check(file__read(&size, "%s", path));
-	struct cursor in = cursor__over(bytes, size);
+	struct intake in = intake__over(bytes, size);
 	struct chunk chunk = { 0 };
 
 	for (u32 segment = 0; chunk__read(&in, &chunk, &skipped); segment = chunk.segment) {

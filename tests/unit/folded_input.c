@@ -8,9 +8,9 @@
 
 static struct error *read_text(const char *text, struct profile *profile)
 {
-	OWNED(fclose) FILE *in = fmemopen((void *)text, strlen(text), "r");
+	struct intake in = intake__over(text, strlen(text));
 
-	return folded__read(in, profile);
+	return folded__read(&in, profile);
 }
 
 static void assert_reads_as(const char *text, const char *expected)

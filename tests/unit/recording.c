@@ -75,8 +75,9 @@ static struct error *read_start(const struct recording *recording, size_t size,
 				struct profile *profile, struct damage *damage)
 {
 	OWNED(free) char *copy = memcpy(alloc__zeroed(size, 1), recording->bytes, size);
+	struct intake in = intake__over(copy, size);
 
-	return recording__read(cursor__over(copy, size), profile, true, damage);
+	return recording__read(&in, profile, true, damage);
 }
 
 static void assert_sound(const struct profile *profile)

@@ -22,7 +22,9 @@ static struct profile *saved_and_read(const struct profile *profile)
 	recorder__end(recorder);
 	recorder__free(recorder);
 	fclose(out);
-	assert_ok(recording__read(cursor__over(bytes, size), read, true, &(struct damage){ 0 }));
+
+	struct intake in = intake__over(bytes, size);
+	assert_ok(recording__read(&in, read, true, &(struct damage){ 0 }));
 	return read;
 }
 
