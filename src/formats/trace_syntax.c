@@ -20,6 +20,10 @@
 struct scanner {
 	const char *at;
 	struct tep_event *event;
+	/* The library may take an index here for one into all that is before it. */
+	bool after_operator;
+	/* In a table of names, the library works out each number once, without a record. */
+	bool in_table;
 };
 
 static const char *skip_blanks(struct scanner *in)
@@ -79,17 +83,10 @@ static size_t take_type(struct scanner *in)
 	return count;
 }
 
-/* As in `const char __attribute__((user)) * name` and `__data_loc u8[] name`. */
+/* As in `const char * name`, `u8 name[2 * 8]` and `__data_loc u8[] name`. */
 static bool take_declaration(struct scanner *in)
 {
-	const char *start = skip_blanks(in), *attribute = strstr(start, " __attribute__((");
-
 	if (take_type(in) < 2)
-		return false;
-	if (attribute && in->at == attribute + strlen(" __attribute__") &&
-	    !(take(in, "((") && take_word(in) &&
-	      (!take(in, "(") || (take_string(in) && take(in, ")"))) && take(in, "))") &&
-	      (take(in, "*"), take_type(in))))
 		return false;
 	if (!take(in, "["))
 		return true;
@@ -114,10 +111,22 @@ static bool take_fields(struct scanner *in)
 	return take(in, "\n");
 }
 
-const char *trace_syntax__expression(const char *format)
+/* They say nothing of a record, and the library leaks their words. */
+static void blank_attributes(char *at)
+{
+	while ((at = strstr(at, "__attribute__(("))) {
+		size_t length = strcspn(at, ")\n");
+
+		length += strspn(at + length, ")");
+		at = memset(at, ' ', length);
+	}
+}
+
+const char *trace_syntax__expression(char *format)
 {
 	struct scanner in = { format };
 
+	blank_attributes(format);
 	return take(&in, "name:") && take_word(&in) && take(&in, "\nID:") &&
 			       take_run(&in, DIGITS, OFFSET_DIGITS) && take(&in, "\nformat:\n") &&
 			       take_fields(&in) && take_fields(&in) && take(&in, "print fmt:")
@@ -125,8 +134,7 @@ const char *trace_syntax__expression(const char *format)
 		       : NULL;
 }
 
-/* A field that has all of `flags`. */
-static bool take_field(struct scanner *in, unsigned long flags)
+static bool take_field(struct scanner *in, bool dynamic)
 {
 	const char *start = skip_blanks(in);
 
@@ -135,22 +143,18 @@ static bool take_field(struct scanner *in, unsigned long flags)
 
 	OWNED(free) char *name = alloc__prefix(start, in->at - start);
 	const struct tep_format_field *field = tep_find_any_field(in->event, name);
-	return field && (field->flags & flags) == flags;
+	return field &&
+	       (!dynamic || (field->flags & TEP_FIELD_IS_DYNAMIC && field->size == sizeof(u32)));
 }
 
 static bool take_expression(struct scanner *in, unsigned int depth);
 
-/* The pairs of a number and its name, that end the arguments of a call. */
-static bool take_names(struct scanner *in, unsigned int depth)
+/* A number, or a name that the kernel has not replaced by one. */
+static bool take_constant(struct scanner *in)
 {
-	while (take(in, ",")) {
-		if (!take(in, "{"))
-			return false;
-		if (!take(in, "}") && !(take_expression(in, depth) && take(in, ",") &&
-					take_expression(in, depth) && take(in, "}")))
-			return false;
-	}
-	return take(in, ")");
+	/* To the library, these are more than that. */
+	return !take(in, "REC") && !take(in, "LOCAL_PR_FMT") && !take(in, "STA_PR_FMT") &&
+	       !take(in, "VIF_PR_FMT") && take_word(in);
 }
 
 static bool take_cast(struct scanner *in)
@@ -166,32 +170,59 @@ static bool take_cast(struct scanner *in)
 }
 
 /* NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it. */
+
+/* The pairs of a number and its name, that end the arguments of a call. */
+static bool take_table(struct scanner *in, unsigned int depth)
+{
+	for (in->in_table = true; take(in, ",");) {
+		if (!take(in, "{"))
+			return false;
+		if (!take(in, "}") &&
+		    !(take_expression(in, depth) && take(in, ",") &&
+		      (take_string(in) || take_expression(in, depth)) && take(in, "}")))
+			return false;
+	}
+	in->in_table = false;
+	return take(in, ")");
+}
+
 static bool take_operand(struct scanner *in, unsigned int depth)
 {
 	if (depth++ >= MAX_DEPTH)
 		return false;
 	if (take_cast(in) || take(in, "-") || take(in, "~") || take(in, "!"))
 		return take_operand(in, depth);
+
+	bool may_index = !in->after_operator;
+	in->after_operator = false;
 	if (take(in, "("))
 		return take_expression(in, depth) && take(in, ")");
+	if (in->in_table)
+		return take_constant(in);
 	if (take(in, "REC"))
-		return take(in, "->") && take_field(in, 0) &&
-		       (!take(in, "[") || (take_run(in, DIGITS, SHORT_DIGITS) && take(in, "]")));
+		return take(in, "->") && take_field(in, false) &&
+		       (!take(in, "[") ||
+			(may_index && take_run(in, DIGITS, SHORT_DIGITS) && take(in, "]")));
 	if (take(in, "__print_symbolic"))
-		return take(in, "(") && take_expression(in, depth) && take_names(in, depth);
+		return take(in, "(") && take_expression(in, depth) && take_table(in, depth);
 	if (take(in, "__print_flags"))
 		return take(in, "(") && take_expression(in, depth) && take(in, ",") &&
-		       take_string(in) && take_names(in, depth);
+		       take_string(in) && take_table(in, depth);
 	if (take(in, "__get_str") || take(in, "__get_rel_str") || take(in, "__get_dynamic_array") ||
-	    take(in, "__get_dynamic_array_len") || take(in, "__get_cpumask") ||
+
 	    take(in, "__get_bitmask"))
-		return take(in, "(") && take_field(in, TEP_FIELD_IS_DYNAMIC) && take(in, ")");
+		return take(in, "(") && take_field(in, true) && take(in, ")");
 	if (take(in, "__builtin_expect"))
 		return take(in, "(") && take_expression(in, depth) && take(in, ",") &&
 		       take_word(in) && take(in, ")");
-	
-	/* The library's sizeof uses memory that it has freed. */
-	return *in->at == '"' ? take_string(in) : !take(in, "sizeof") && take_word(in);
+
+	return *in->at == '"' ? take_string(in) : take_constant(in);
+}
+
+static bool take_after_operator(struct scanner *in, unsigned int depth)
+{
+	in->after_operator = true;
+	return take_expression(in, depth);
 }
 
 /* The library may group operators wrongly, so no other may follow a division. */
@@ -211,10 +242,11 @@ static bool take_expression(struct scanner *in, unsigned int depth)
 	if (take(in, "/") || take(in, "%"))
 		return take_divisor(in);
 	if (take(in, "?"))
-		return take_expression(in, depth) && take(in, ":") && take_expression(in, depth);
+		return !in->in_table && take_after_operator(in, depth) && take(in, ":") &&
+		       take_after_operator(in, depth);
 	array__for_each(token, operators) {
 		if (take(in, *token))
-			return take_expression(in, depth);
+			return take_after_operator(in, depth);
 	}
 	return true;
 }

@@ -8,9 +8,11 @@
 
 struct tep_event;
 
-/* The C expression that ends a format. NULL if the name, the id or a field before it is malformed.
+/*
+ * The C expression that ends a format; NULL if the name, the id or a field before it is malformed.
+ * Attributes are overwritten with spaces.
  */
-const char *trace_syntax__expression(const char *format);
+const char *trace_syntax__expression(char *format);
 
 /*
  * Whether an expression is well formed, names only the fields of `event`, and can neither divide by

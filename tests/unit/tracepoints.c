@@ -62,10 +62,52 @@ TEST(a_wild_expression_gives_the_list_of_fields)
 		"\"%*d\", REC->where, REC->count",
 		"\"%s\", __print_symbolic(REC->missing, { 1, \"one\" })",
 		"\"%s\", unheard_of(REC->count)",
+		"\"%d\", REC->count / 2 / 4",
+		"\"%d\", sizeof(int)",
+		"\"%d\", REC->count ? 0 : REC->name[0]",
+		"\"%d\", __get_dynamic_array_len(name)",
+		"\"%s\", __get_cpumask(name)",
+		"\"%s\", __get_str(count)",
+		"\"%s\", __print_symbolic(1, { REC->count, \"one\" })",
+		"\"%ls\", __get_str(name)",
+		"\"%d\", REC->count +",
 	};
 
 	array__for_each(expression, wild)
 		assert_visit(*expression, "name=home count=-3 where=0xffff1234");
+}
+
+TEST(a_long_chain_of_operators_gives_the_list_of_fields)
+{
+	OWNED(free)
+	char *chain = WRITTEN(out, {
+		fputs("\"%d\", 1", out);
+		for (int i = 0; i < 30000; i++)
+			fputs("+1", out);
+	});
+
+	assert_visit(chain, "name=home count=-3 where=0xffff1234");
+}
+
+static bool takes_field(const char *declaration)
+{
+	OWNED(tracepoints__free) struct tracepoints *formats = tracepoints__new(false, 8);
+	OWNED(free)
+	char *format =
+		alloc__format("name: a\nID: 1\nformat:\n\n\tfield:%s;\toffset:0;\tsize:8;\n\n"
+			      "print fmt: \"\"\n",
+			      declaration);
+
+	return tracepoints__add(formats, "door", cursor__over(format, strlen(format)));
+}
+
+TEST(fields_are_declared_as_kernels_declare_them)
+{
+	assert_true(takes_field("const char __attribute__((btf_type_tag(\"user\"))) * path"));
+	assert_true(takes_field("__u8 address[sizeof(struct in6_addr) / 2]"));
+	assert_false(takes_field("__attribute__((user)) path"));
+	assert_false(takes_field("char name[8"));
+	assert_false(takes_field("char \"name"));
 }
 
 TEST(a_record_that_does_not_fit_has_no_text)
@@ -92,5 +134,7 @@ TEST(a_format_that_is_cut_is_refused)
 
 RUN_TESTS(cmocka_unit_test(fields_are_printed_by_their_format),
 	  cmocka_unit_test(a_wild_expression_gives_the_list_of_fields),
+	  cmocka_unit_test(a_long_chain_of_operators_gives_the_list_of_fields),
+	  cmocka_unit_test(fields_are_declared_as_kernels_declare_them),
 	  cmocka_unit_test(a_record_that_does_not_fit_has_no_text),
 	  cmocka_unit_test(a_format_that_is_cut_is_refused))

@@ -4,6 +4,14 @@
 
 #define ID 77
 
+const char *__lsan_default_suppressions(void);
+
+/* It leaks a few words of an expression that it gives up on. */
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:libtraceevent\n";
+}
+
 static const char *find_function(void *context __unused_arg, u64 *address)
 {
 	*address &= ~0xffULL;
