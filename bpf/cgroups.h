@@ -23,9 +23,9 @@ static __always_inline __u64 cgroup__id(const struct cgroup *cgroup)
 /* Steps through a task's cgroups, one for each hierarchy. NULL at the end. */
 static __always_inline const struct cgroup *cgroup_search__next(struct abi_cgroup_search *search)
 {
-	const struct list_head *before = (const void *)search->at;
-
-	search->at = (__u64)BPF_CORE_READ(before, next);
+	/* A list_head begins with its `next`. Each type that is named costs a search at start-up.
+	 */
+	bpf_probe_read_kernel(&search->at, sizeof(search->at), (const void *)search->at);
 	if (search->at == search->end)
 		return NULL;
 
@@ -85,7 +85,8 @@ static long climb_step(__u32 unused, struct abi_cgroup_search **context)
 {
 	struct abi_cgroup_search *search = *context;
 	const struct cgroup *cgroup = (const void *)search->chosen;
-	const struct cgroup *parent = BPF_CORE_READ(cgroup, self.parent, cgroup);
+	const void *state = BPF_CORE_READ(cgroup, self.parent);
+	const struct cgroup *parent = state ? state - bpf_core_field_offset(cgroup->self) : NULL;
 
 	if (config.cgroups[0]) {
 		__u64 id = cgroup__id(cgroup);

@@ -5,26 +5,34 @@
 
 #define KERNEL_STACK_WORDS (ABI_WORDS(struct abi_stack) + ABI_MAX_KERNEL_FRAMES + 1)
 
-/* The hash grows in the record's id, where the verifier does not follow its value. */
-static long kernel_hash_step(__u32 depth, struct abi_stack **job)
-{
-	struct abi_stack *stack = *job;
+struct kernel_job {
+	const struct abi_seat *seat;
+	struct abi_stack *stack;
+};
 
-	stack->head.id =
-		hash__add(stack->head.id, stack->callers[depth % (ABI_MAX_KERNEL_FRAMES + 1)]);
+/* The hash grows in the record's id, where the verifier does not follow its value. */
+static long kernel_step(__u32 depth, struct kernel_job *job)
+{
+	__u32 at = depth % (ABI_MAX_KERNEL_FRAMES + 1);
+	__u64 caller = job->seat->kernel_callers[at];
+
+	job->stack->callers[at] = caller;
+	job->stack->head.id = hash__add(job->stack->head.id, caller);
 	return 0;
 }
 
-static __always_inline void kernel_stack(struct abi_stack *stack, void *context)
+/* By way of the seat: the helper clears all the room that it does not use, and the log is cold. */
+static __always_inline void kernel_stack(struct abi_seat *seat, struct abi_stack *stack,
+					 void *context)
 {
 	const __u64 skip_sampled_address = 1;
-	long size = bpf_get_stack(context, stack->callers, ABI_MAX_KERNEL_FRAMES * sizeof(__u64),
-				  skip_sampled_address);
+	long size = bpf_get_stack(context, seat->kernel_callers,
+				  ABI_MAX_KERNEL_FRAMES * sizeof(__u64), skip_sampled_address);
 	__u32 depth = size < 0 ? 0 : (__u64)size / sizeof(__u64);
 	bool cut = size < 0 || depth + 1 >= config.max_kernel_frames;
-	struct abi_stack *job = stack;
+	struct kernel_job job = { seat, stack };
 
 	stack->head.id = config.seed;
-	bpf_loop(depth, kernel_hash_step, &job, 0);
+	bpf_loop(depth, kernel_step, &job, 0);
 	stack__seal(stack, stack->head.id, depth, cut ? WALK_KERNEL_CUT : WALK_COMPLETE);
 }

@@ -84,9 +84,9 @@ static __always_inline __u32 describe(const struct hit *hit, struct place place,
 		sample->user_ip = hit->ip;
 	} else if ((stack = shard__at(shard, end, KERNEL_STACK_WORDS))) {
 		if (hit->kind == HIT_SWITCH)
-			switch_stack(stack, hit->context);
+			switch_stack(place.seat, stack, hit->context);
 		else
-			kernel_stack(stack, hit->context);
+			kernel_stack(place.seat, stack, hit->context);
 		sample->kernel_ip = hit->ip;
 		row->kernel_stack = end;
 		end += stack->head.words;

@@ -11,10 +11,10 @@
 #include "notices.h"
 
 /*
- * At most half of the slots are taken, so runs of them are short. A record that finds no free one
- * takes the place of another, which then only fails to merge with its next twin.
+ * Mostly under a quarter of the slots are taken, so runs of them are short. A record that finds no
+ * free one takes the place of another, which then only fails to merge with its next twin.
  */
-#define MAX_PROBES 16
+#define MAX_PROBES 4
 
 SHARED_ARRAY(shards, struct abi_shard);
 
@@ -69,6 +69,7 @@ __noinline long shard__find(__u32 number, __u64 id)
 	struct abi_shard *shard = shard__get(number);
 	__u64 slot = 0;
 
+#pragma unroll
 	for (int probe = 0; shard && probe < MAX_PROBES; probe++) {
 		slot = (id + probe) & (config.index_slots - 1);
 

@@ -113,7 +113,8 @@ static __always_inline bool stack_memo__learn(struct stack_memo *memo,
 	       (placed | lacking) == (1ULL << depth) - 1;
 }
 
-static __always_inline void switch_stack(struct abi_stack *stack, void *arguments)
+static __always_inline void switch_stack(struct abi_seat *seat, struct abi_stack *stack,
+					 void *arguments)
 {
 	const struct arch_saved_registers *registers = task__registers(bpf_get_current_task_btf());
 	__u64 ends[2], pointers[2] = { (__u64)arguments, (__u64)registers };
@@ -124,7 +125,7 @@ static __always_inline void switch_stack(struct abi_stack *stack, void *argument
 	__u64 key = hash__add(hash__add(config.seed, ends[1] - ends[0]), registers->syscall);
 	struct stack_memo *memo = array__at(&stack_memos, key & (config.stack_memos - 1));
 	if (!memo)
-		return kernel_stack(stack, arguments);
+		return kernel_stack(seat, stack, arguments);
 
 	memo->bottom = ends[0];
 	memo->top = ends[1];
@@ -132,7 +133,7 @@ static __always_inline void switch_stack(struct abi_stack *stack, void *argument
 		bpf_probe_read_kernel(stack, MEMO_RECORD_SIZE, &memo->head);
 		return;
 	}
-	kernel_stack(stack, arguments);
+	kernel_stack(seat, stack, arguments);
 	if (memo->key == key && memo->head.id == stack->head.id)
 		memo->key = stack_memo__holds(memo, true) ? key : 0;
 	else if (++memo->misses % MISSES_PER_SEARCH == 0)

@@ -7,9 +7,9 @@
 
 /*
  * Where the kernel guards against speculation, returning from a callback costs more than a step.
- * But the verifier goes through a loop once for each round.
+ * But each step in it is more code to verify, and to fetch.
  */
-#define STEPS_AT_ONCE 4
+#define STEPS_AT_ONCE 2
 
 SHARED_ARRAY(tables, struct walk_tables);
 
@@ -105,7 +105,7 @@ static long user_steps(__u32 unused, struct user_job *job)
 	struct abi_seat *seat = job->seat;
 	__u32 number = job->number;
 
-#pragma nounroll
+#pragma unroll
 	for (int i = 0; i < STEPS_AT_ONCE; i++) {
 		struct walk_rule rule = cached_rule(seat, number, walk__address(&seat->walk));
 		enum walk_end end =

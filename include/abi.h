@@ -303,6 +303,7 @@ struct abi_seat {
 	struct walk walk;
 	struct abi_cached_rule by_sp[ABI_RULES_BY_SP] __attribute__((aligned(64)));
 	struct abi_cached_rule by_pc[ABI_RULES_BY_PC];
+	__u64 kernel_callers[ABI_MAX_KERNEL_FRAMES + 1];
 	/* These are here, too, so that the verifier need not follow their values. */
 	struct abi_page_job pages;
 	__u64 trace_size;

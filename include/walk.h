@@ -184,7 +184,7 @@ WALK_INLINE enum walk_end walker__leave_signal(struct walker walker, __u64 saved
 
 	if (!walker__cover(walker, first, first + (ARCH_REGISTERS + 1) * at->word_size))
 		return WALK_UNREADABLE;
-#pragma GCC unroll 1
+	WALK_UNROLLED
 	for (int number = 0; number < ARCH_REGISTERS; number++)
 		at->registers[number] =
 			walk__word(walker.walk, first, arch__signal_slot(number, at->word_size));

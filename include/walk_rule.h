@@ -12,6 +12,13 @@
 
 #define WALK_INLINE static inline __attribute__((always_inline))
 
+/* One loop that is left in a BPF program makes a recent verifier go over all of it twice. */
+#ifdef __bpf__
+#define WALK_UNROLLED _Pragma("unroll 32")
+#else
+#define WALK_UNROLLED
+#endif
+
 enum rule_kind {
 	/* Nothing describes this code: try the frame pointer. */
 	RULE_NO_TABLE,

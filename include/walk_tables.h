@@ -67,6 +67,8 @@ WALK_INLINE void *walk_index__at(struct walk_index index, __u64 position)
 	return &index.tables->heap[position & index.mask];
 }
 
+#define WALK_SEARCH_STEPS(count) (32 - __builtin_clz((count)-1))
+
 /* All ones if `a` is at most `b`. With no branch, the verifier has one path through a search. */
 WALK_INLINE __u64 walk__at_most(__u64 a, __u64 b)
 {
@@ -96,7 +98,8 @@ WALK_INLINE struct walk_rule walk_index__piece_rule(struct walk_index index, __u
 	const struct walk_entry *entry;
 
 	position += WALK_WORDS(*piece) + first;
-	for (int limit = 2 * WALK_BLOCK_SIZE; limit > 1 && count > 1; limit /= 2) {
+	WALK_UNROLLED
+	for (int step = 0; step < WALK_SEARCH_STEPS(WALK_BLOCK_SIZE + 1) && count > 1; step++) {
 		entry = walk_index__at(index, position + count / 2);
 		position += count / 2 & walk__at_most(entry->offset, offset);
 		count -= count / 2;
@@ -113,7 +116,8 @@ WALK_INLINE struct walk_rule walk_index__rule(struct walk_index index, __u64 pos
 	__u64 count = space->count;
 
 	position += WALK_WORDS(*space);
-	for (int limit = WALK_MAX_MAPPINGS; limit > 1 && count > 1; limit /= 2) {
+	WALK_UNROLLED
+	for (int step = 0; step < WALK_SEARCH_STEPS(WALK_MAX_MAPPINGS) && count > 1; step++) {
 		__u64 half = count / 2 * WALK_WORDS(*mapping);
 
 		mapping = walk_index__at(index, position + half);

@@ -37,6 +37,7 @@ WALK_INLINE bool walk_window__fill(struct walk_window *window, walk_read_fn *rea
 
 	if (start < window->start || start > window->end)
 		window->start = window->end = start & -cache_line;
+	WALK_UNROLLED
 	for (int i = 0; i < 2 && window->end < end; i++) {
 		/* Spelled with a mask so that the verifier sees 1 to WALK_WINDOW. */
 		__u32 size = (~window->end & (WALK_WINDOW - 1)) + 1;
@@ -59,8 +60,8 @@ WALK_INLINE bool walk_window__cover(struct walk_window *window, walk_fill_fn *fi
 }
 
 /*
- * Eight bytes of what is covered. An i386 program's words are aligned to only four, which BPF allows
- * of map values. But clang would load them byte by byte, if it could see where they lie.
+ * Eight bytes of what is covered. An i386 program's words are aligned to only four, which BPF
+ * allows of map values. But clang would load them byte by byte, if it could see where they lie.
  */
 WALK_INLINE __u64 walk_window__word(const struct walk_window *window, __u64 address)
 {

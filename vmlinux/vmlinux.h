@@ -61,7 +61,6 @@ struct cgroup_root {
 };
 
 struct cgroup_subsys_state {
-	struct cgroup *cgroup;
 	struct cgroup_subsys_state *parent;
 };
 
