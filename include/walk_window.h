@@ -37,6 +37,7 @@ WALK_INLINE bool walk_window__fill(struct walk_window *window, walk_read_fn *rea
 
 	if (start < window->start || start > window->end)
 		window->start = window->end = start & -cache_line;
+	WALK_UNROLLED
 	for (int i = 0; i < 2 && window->end < end; i++) {
 		/* Spelled with a mask so that the verifier sees 1 to WALK_WINDOW. */
 		__u32 size = (~window->end & (WALK_WINDOW - 1)) + 1;
