@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "base/file.h"
+#include "base/inflation.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 #define MAX_EMBEDDED_SIZE (256 * MIB)
@@ -106,10 +107,11 @@ struct image *debug_file__embedded(const struct image *image)
 	lzma_ret state = lzma_stream_decoder(&stream, MAX_EMBEDDED_SIZE, 0);
 	stream.next_in = packed.at;
 	stream.avail_in = cursor__left(&packed);
-	while (state == LZMA_OK && file.len < MAX_EMBEDDED_SIZE) {
+	while (state == LZMA_OK && file.len < MAX_EMBEDDED_SIZE &&
+	       !inflates_too_far(cursor__left(&packed), file.len, INFLATION_MAX_RATIO)) {
 		vec__reserve(&file, 64 * KIB);
 		stream.next_out = file.at + file.len;
-		stream.avail_out = file.cap - file.len;
+		stream.avail_out = 64 * KIB;
 		state = lzma_code(&stream, LZMA_FINISH);
 		file.len = stream.total_out;
 	}

@@ -3,8 +3,11 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "elf/claims.h"
 
 #define MAX_BUILD_ID 64
+/* Of the segments of notes, together. */
+#define MAX_NOTES MIB
 
 char *build_id__text(const void *bytes, size_t size)
 {
@@ -45,8 +48,10 @@ static struct cursor cursor_over_data(const Elf_Data *data)
 static void image__read_headers(struct image *image)
 {
 	struct section section = { 0 };
+	u64 notes = MAX_NOTES;
 	GElf_Phdr segment;
 
+	image->claims_too_much = image__drop_false_claims(image);
 	/* A debug file's segments point nowhere, and a program may have no sections: try both. */
 	while (!image->build_id && image__next_section(image, &section)) {
 		if (section.header.sh_type == SHT_NOTE)
@@ -57,9 +62,11 @@ static void image__read_headers(struct image *image)
 		if (segment.p_type == PT_LOAD)
 			vec__push(&image->segments, { segment.p_vaddr, segment.p_offset,
 						      segment.p_filesz, segment.p_flags & PF_X });
-		if (segment.p_type == PT_NOTE && !image->build_id)
-			image->build_id = build_id__in_notes(cursor_over_data(elf_getdata_rawchunk(
-				image->elf, segment.p_offset, segment.p_filesz, ELF_T_NHDR)));
+		if (segment.p_type != PT_NOTE || image->build_id || segment.p_filesz > notes)
+			continue;
+		notes -= segment.p_filesz;
+		image->build_id = build_id__in_notes(cursor_over_data(elf_getdata_rawchunk(
+			image->elf, segment.p_offset, segment.p_filesz, ELF_T_NHDR)));
 	}
 	image->build_id = image->build_id ?: alloc__string("");
 }
@@ -154,7 +161,7 @@ struct cursor image__bytes_from(const struct image *image, u64 address)
 {
 	const struct segment *segment = image__segment_at(image, address);
 
-	if (!segment)
+	if (!segment || !image__can_hold(image, segment->size))
 		return cursor_over_data(NULL);
 
 	u64 into = address - segment->address;

@@ -17,6 +17,8 @@ struct segment {
 struct image {
 	Elf *elf;
 	GElf_Ehdr header;
+	/* So some sections seem empty: see claims.h. */
+	bool claims_too_much;
 	/* What is loaded from the file. */
 	VEC(struct segment) segments;
 	/* In hexadecimal; empty if there is none. */
