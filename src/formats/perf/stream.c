@@ -3,8 +3,12 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/inflation.h"
+
 /* It holds the biggest of records, and stays in the cache. */
 #define BLOCK_SIZE (256 * KIB)
+/* The copies of a stack, 64 KiB each, may hardly differ. */
+#define MAX_RATIO 4096
 
 void perf_stream__free(struct perf_stream *stream)
 {
@@ -69,6 +73,11 @@ static bool perf_stream__unpack(struct perf_stream *stream)
 		stream->fault = "its compressed data is damaged";
 		return false;
 	}
+	stream->unpacked_size += out.pos - block->len;
+	if (inflates_too_far(stream->packed_size, stream->unpacked_size, MAX_RATIO)) {
+		stream->fault = "its compressed data inflates to more than 4,096 times its size";
+		return false;
+	}
 	stream->may_unpack = stream->packed.pos < stream->packed.size || out.pos == out.size;
 	stream->unpacked = cursor__in_order(block->at, out.pos, stream->big_endian);
 	return true;
@@ -125,6 +134,7 @@ static bool perf_stream__open_record(struct perf_stream *stream, const struct pe
 	if (body.overrun)
 		stream->fault = "a compressed record is shorter than it says";
 	stream->packed = (ZSTD_inBuffer){ body.at, cursor__left(&body), 0 };
+	stream->packed_size += stream->packed.size;
 	stream->may_unpack = true;
 	return false;
 }

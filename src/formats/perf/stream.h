@@ -45,6 +45,7 @@ struct perf_stream {
 	ZSTD_DStream *zstd;
 	ZSTD_inBuffer packed;
 	bool may_unpack;
+	u64 packed_size, unpacked_size;
 };
 
 void perf_stream__free(struct perf_stream *stream);
