@@ -12,6 +12,7 @@
 /* Taken for a path, it leads nowhere. */
 #define JAIL "/dev/null/jail-"
 #define MAX_TRIES 16
+#define MAX_WHOLE_FILE (256 * MIB)
 
 void fd__close(int *fd)
 {
@@ -121,6 +122,10 @@ bool file__read_all(int fd, byte_vec *bytes)
 			return size == 0;
 		}
 		bytes->len += size;
+		if (bytes->len > MAX_WHOLE_FILE) {
+			errno = EFBIG;
+			return false;
+		}
 	}
 }
 

@@ -30,7 +30,7 @@ int folder__open_under(const char *root, const char *path);
 /* Like file__open_regular, for a name in a folder. A link is refused too. */
 int file__open_in(int folder, const char *name);
 
-/* Appends the rest of `fd` to `bytes`, with a NUL after the end. */
+/* Appends the rest of `fd` to `bytes`, with a NUL after the end. It fails past 256 MiB. */
 bool file__read_all(int fd, byte_vec *bytes);
 /* The contents of a file and a NUL, for the caller to free; or NULL. `size` may be NULL. */
 char *file__read(size_t *size, const char *format, ...) __printf(2, 3);
