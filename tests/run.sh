@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: run.sh [unit] [live] [kernel]
+# usage: run.sh [unit] [fuzz] [live] [kernel]
 # Runs what `make test` has built, JOBS files at a time, and counts. Live tests tagged `slow` run
 # only without the sanitizers. For one file: bats tests/live/NAME.bats, with BPFPROF set if it is not
 # build/bpfprof.
@@ -62,6 +62,13 @@ unit() {
 	done
 }
 
+fuzz() {
+	local file
+	for file in tests/fuzz/targets/*.c; do
+		BUILD=$build suite "$file" tests/fuzz/run.sh short "$(basename "$file" .c)"
+	done
+}
+
 live() {
 	local file
 	if ((EUID)); then
@@ -89,13 +96,14 @@ kernel() {
 		bats --tap tests/kernel/x86_64.bats
 }
 
-(($#)) || set -- unit live kernel
+(($#)) || set -- unit fuzz live kernel
 for part; do
 	case $part in
 	unit) unit ;;
+	fuzz) fuzz ;;
 	live) live ;;
 	kernel) kernel ;;
-	*) echo "usage: $0 [unit] [live] [kernel]" >&2 && exit 2 ;;
+	*) echo "usage: $0 [unit] [fuzz] [live] [kernel]" >&2 && exit 2 ;;
 	esac
 done
 wait

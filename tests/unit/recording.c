@@ -8,6 +8,7 @@
 
 #define DRAINS 5
 #define HEADER_SIZE (RECORDING_MAGIC_SIZE + sizeof(u32))
+#define CHUNK_HEADER_SIZE 36
 #define EVERYTHING "--json -g -s pid,process,comm,cmdline,dso,symbol,cpu --show-cpu-utilization"
 
 struct recording {
@@ -136,25 +137,152 @@ TEST(a_recording_cut_anywhere_keeps_its_whole_drains)
 	assert_int_equal(drains, DRAINS);
 }
 
-TEST(any_flipped_byte_is_noticed_and_never_adds_samples)
+/* Each stack that has all its names is one of the whole profile's, with no more samples. */
+static void assert_invents_nothing(const struct profile *read, const char *whole)
+{
+	OWNED(free) char *text = render__folded(read, "");
+
+	for (char *rest = text, *line; *(line = strsep(&rest, "\n"));) {
+		char *count = strrchr(line, ' ') + 1;
+		OWNED(free) char *stack = alloc__format("\n%.*s", (int)(count - line), line);
+		const char *found = strstr(whole, stack);
+
+		if (strstr(line, UNKNOWN_NAME) || strstr(line, INCOMPLETE_NAME) ||
+		    !strchr(line, ';'))
+			continue;
+		assert_non_null(found);
+		assert_in_range(strtoull(count, NULL, 10), 1,
+				strtoull(found + strlen(stack), NULL, 10));
+	}
+}
+
+static u64 samples_told_of(const struct profile *profile)
+{
+	u64 samples = 0;
+
+	vec__for_each(event, &profile->events)
+		samples += event->ledger.counts[LEDGER_RECORDED] +
+			   event->ledger.counts[LEDGER_DAMAGED];
+	return samples;
+}
+
+TEST(with_any_byte_changed_every_sample_is_shown_or_said_to_be_lost)
 {
 	CLEANUP(recording__free) struct recording recording;
 	u64 seed = 1;
 
 	recording__invent(&recording, 0, 3);
-	for (size_t at = HEADER_SIZE; at < recording.size; at++) {
+
+	OWNED(free) char *folded = render__folded(recording.whole, "");
+	OWNED(free) char *whole = alloc__format("\n%s", folded);
+	for (size_t at = 0; at < recording.size; at++) {
 		PROFILE read = profile__new();
 		struct damage damage = { 0 };
 		u8 flip = 1 + random_below(&seed, UINT8_MAX);
 
 		recording.bytes[at] ^= flip;
-		assert_ok(read_start(&recording, recording.size, read, &damage));
+		assert_true(recording__recognise(recording.bytes, recording.size));
+
+		struct error *error = read_start(&recording, recording.size, read, &damage);
 		recording.bytes[at] ^= flip;
+		if (at >= RECORDING_MAGIC_SIZE && at < HEADER_SIZE) {
+			assert_fails(error, "unless bytes 8 to 11 are damaged");
+			continue;
+		}
+		assert_ok(error);
 		assert_true(damage.bytes);
-		/* Damage stays within its segment, and there are two. */
-		assert_in_range(samples_in(read), 1, recording.samples[DRAINS - 1]);
+		assert_int_equal(damage.chunks + damage.unfinished, at >= HEADER_SIZE);
+		assert_int_equal(samples_told_of(read), samples_in(recording.whole));
+		assert_true(samples_in(read) > 0);
 		assert_sound(read);
+		assert_invents_nothing(read, whole);
 	}
+}
+
+/* A recording of one chunk, again and again, each time with the next ids. */
+static struct error *read_repeated(struct chunk chunk, u32 count, u32 step, struct profile *profile)
+{
+	CLEANUP(recording__free) struct recording recording = { 0 };
+	FILE *out = open_memstream(&recording.bytes, &recording.size);
+
+	chunk__write_header(out);
+	for (; count; count--, chunk.sequence += step, chunk.first_id += step)
+		chunk__write(out, &chunk);
+	fclose(out);
+	return read_start(&recording, recording.size, profile, &(struct damage){ 0 });
+}
+
+#define BODY(...) .body = { (u8[]){ __VA_ARGS__ }, sizeof((u8[]){ __VA_ARGS__ }) }
+
+TEST(the_ids_of_missing_chunks_take_no_room)
+{
+	PROFILE read = profile__new();
+
+	assert_ok(read_repeated((struct chunk){ CHUNK_STRINGS, BODY('a', 0) }, 4, 1 << 30, read));
+	assert_true(strings__has(&read->strings, "a"));
+}
+
+TEST(events_whose_names_are_lost_stay_apart)
+{
+	PROFILE read = profile__new();
+
+	assert_ok(
+		read_repeated((struct chunk){ CHUNK_EVENTS, .fields = 1, BODY(8, 9) }, 1, 1, read));
+	assert_int_equal(read->events.len, 2);
+}
+
+TEST(rows_that_outlive_their_drain_keep_its_time)
+{
+	PROFILE read = profile__new();
+
+	assert_ok(read_repeated(
+		(struct chunk){ CHUNK_SLOTS, .fields = 2, BODY(0, 0, 50, 10, 60, 7) }, 1, 1, read));
+	assert_int_equal(read->start, 50);
+	assert_int_equal(read->duration, 17);
+}
+
+TEST(sums_that_would_not_be_exact_are_refused)
+{
+	const struct chunk half = { CHUNK_ROWS, .fields = 6,
+				    BODY(0, 0, 0, 0, 0, 128, 128, 128, 128, 128, 128, 128, 8) };
+	PROFILE two = profile__new();
+	PROFILE three = profile__new();
+
+	assert_ok(read_repeated(half, 2, 1, two));
+	assert_int_equal(samples_in(two), PROFILE_MAX_SAMPLES);
+	assert_fails(read_repeated(half, 3, 1, three), "more than 2^53 samples");
+}
+
+TEST(chunks_that_inflate_too_far_are_refused)
+{
+	struct chunk chunk = { CHUNK_KINDS, .optional = true };
+	PROFILE read = profile__new();
+
+	vec__extend_to(&chunk.body, CHUNK_MAX_SIZE);
+	assert_fails(read_repeated(chunk, 5, 1, read), "inflates to more than");
+	vec__free(&chunk.body);
+}
+
+/* Were each body checked, this would take an hour. */
+TEST(headers_without_their_bodies_are_passed_over_at_once)
+{
+	CLEANUP(recording__free) struct recording recording = { 0 };
+	struct chunk chunk = { CHUNK_STRINGS };
+	struct damage damage;
+	PROFILE read = profile__new();
+
+	for (u64 seed = 1; chunk.body.len < 8 * MIB;)
+		vec__push(&chunk.body, random_below(&seed, 256));
+
+	OWNED(free) char *header = WRITTEN(out, chunk__write(out, &chunk));
+	FILE *out = open_memstream(&recording.bytes, &recording.size);
+	chunk__write_header(out);
+	for (size_t i = 0; i < MIB; i++)
+		fwrite(header, CHUNK_HEADER_SIZE, 1, out);
+	fclose(out);
+	vec__free(&chunk.body);
+	assert_ok(read_start(&recording, recording.size, read, &damage));
+	assert_int_equal(damage.bytes, MIB * CHUNK_HEADER_SIZE);
 }
 
 TEST(a_later_version_is_refused)
@@ -194,5 +322,12 @@ TEST(version_1_still_opens)
 
 RUN_TESTS(cmocka_unit_test(a_recording_round_trips),
 	  cmocka_unit_test(a_recording_cut_anywhere_keeps_its_whole_drains),
-	  cmocka_unit_test(any_flipped_byte_is_noticed_and_never_adds_samples),
+	  cmocka_unit_test(with_any_byte_changed_every_sample_is_shown_or_said_to_be_lost),
+	  cmocka_unit_test(the_ids_of_missing_chunks_take_no_room),
+	  cmocka_unit_test(events_whose_names_are_lost_stay_apart),
+	  cmocka_unit_test(rows_that_outlive_their_drain_keep_its_time),
+	  cmocka_unit_test(sums_that_would_not_be_exact_are_refused),
+	  cmocka_unit_test(chunks_that_inflate_too_far_are_refused),
+	  cmocka_unit_test(headers_without_their_bodies_are_passed_over_at_once),
+
 	  cmocka_unit_test(a_later_version_is_refused), cmocka_unit_test(version_1_still_opens))
