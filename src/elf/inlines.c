@@ -49,7 +49,7 @@ static struct inline_query *next_query(struct range_cursor *cursor, const inline
 		if (cursor->offset <= 0)
 			return NULL;
 		/* Linkers move the code that they discard to address zero or one. */
-		cursor->next = start > 1
+		cursor->next = start > 1 && queries->len
 				       ? queries->at + vec__partition_point(query, queries,
 									    query->address < start)
 				       : NULL;
