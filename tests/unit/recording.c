@@ -1,5 +1,8 @@
 /* Recordings read back as they were written, and damage costs samples but invents none. */
 #include "formats/recording.h"
+
+#include <zlib.h>
+
 #include "../support/render.h"
 #include "base/clock.h"
 #include "formats/chunk.h"
@@ -253,14 +256,32 @@ TEST(sums_that_would_not_be_exact_are_refused)
 	assert_fails(read_repeated(half, 3, 1, three), "more than 2^53 samples");
 }
 
+/* By the manual, since our own writer does not pack so tightly. */
 TEST(chunks_that_inflate_too_far_are_refused)
 {
-	struct chunk chunk = { CHUNK_KINDS, .optional = true };
+	CLEANUP(recording__free) struct recording recording = { 0 };
+	OWNED(free) u8 *zeroes = alloc__zeroed(CHUNK_MAX_SIZE, 1);
+	FILE *out = open_memstream(&recording.bytes, &recording.size);
 	PROFILE read = profile__new();
+	u8 packed[32 * KIB];
+	uLongf size = sizeof(packed);
 
-	vec__extend_to(&chunk.body, CHUNK_MAX_SIZE);
-	assert_fails(read_repeated(chunk, 5, 1, read), "inflates to more than");
-	vec__free(&chunk.body);
+	assert_int_equal(compress(packed, &size, zeroes, CHUNK_MAX_SIZE), Z_OK);
+	chunk__write_header(out);
+	for (u32 sequence = 0; sequence < 5; sequence++) {
+		const u32 optional = 1 << 16;
+		u32 header[9] = { 0x4b4843b5, CHUNK_KINDS | optional,
+				  sequence,   0,
+				  0,	      CHUNK_MAX_SIZE,
+				  size,	      crc32(0, packed, size) };
+
+		header[8] = crc32(0, (u8 *)header, 8 * sizeof(u32));
+		fwrite(header, sizeof(header), 1, out);
+		fwrite(packed, size, 1, out);
+	}
+	fclose(out);
+	assert_fails(read_start(&recording, recording.size, read, &(struct damage){ 0 }),
+		     "inflates to more than");
 }
 
 /* Were each body checked, this would take an hour. */
