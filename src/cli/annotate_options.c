@@ -75,7 +75,7 @@ const struct option_spec annotate_options[] = {
 	{ 0, "show-total-period", NULL, IN_ANNOTATE, set_period, STYLE(measure),
 	  "show periods in place of shares" },
 	{ 0, "percent-type", "TYPE", IN_ANNOTATE, set_percent_type, FIELD(annotate.layout.style),
-	  "local|global, then -period|-hits (local-period)" },
+	  "local-period|local-hits|global-period|global-hits" },
 	{ 0, "percent-limit", "P", IN_ANNOTATE, option__percent, FIELD(annotate.layout.limit),
 	  "list the hottest lines down to this share" },
 	{ 'P', "full-paths", NULL, IN_ANNOTATE, option__flag, STYLE(full_paths),

@@ -123,7 +123,7 @@ const struct option_spec capture_options[] = {
 	{ 'b', "branch-any", NULL, IN_CAPTURE, take_branches, FIELD(capture),
 	  "record the last branches (needs LBR)" },
 	{ 'j', "branch-filter", "KIND,...", IN_CAPTURE, take_branches, FIELD(capture),
-	  "only some: any_call, any_ret, cond, u, k, ..." },
+	  "only some, such as any_call|any_ret|cond|u|k" },
 	{ 'a', "all-cpus", NULL, IN_CAPTURE, option__flag, FIELD(capture.target.machine),
 	  "sample the whole machine" },
 	{ 'p', NULL, "PID,...", IN_CAPTURE, option__ids, FIELD(capture.target.pids),

@@ -1,4 +1,8 @@
-/* Options as tables, which give both the parser and the help. */
+/*
+ * Options as tables, which give both the parser and the help. The help in turn gives the options of
+ * the man pages and of completion. That offers all words that `value` or `help` joins with bars,
+ * and knows values by their names, such as FILE, KEYS and SYMBOL: see packaging/completion.bash.
+ */
 #pragma once
 
 #include "cli/settings.h"
