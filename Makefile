@@ -1,6 +1,7 @@
 # make            build build/bpfprof
-# make deps       install what building and testing need (Debian 12, as root)
+# make deps GOAL  first install the packages that GOAL needs; with none, all (Debian 12, as root)
 # make run        profile a compiler at work
+# make install    install under PREFIX; also uninstall, and deb: see packaging/install.mk
 # make test       run all tests, also under the sanitizers, and those of test-kernels
 # make test-kernels  boot Debian's kernels in QEMU, and test in them
 # make lint       check the format, and run the linters and clang's strict checks
@@ -45,10 +46,11 @@ SKELETON := $(BUILD)/bpf/profiler.skel.h
 LIBRARY_PACKAGES := libc6-dev libbpf-dev libelf-dev libdw-dev zlib1g-dev \
 	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev libdebuginfod-dev libzstd-dev libpfm4-dev \
 	libtraceevent-dev libncurses-dev libzydis-dev libcapstone-dev
-BUILD_PACKAGES := gcc clang bpftool $(LIBRARY_PACKAGES)
+BUILD_PACKAGES := gcc clang bpftool scdoc $(LIBRARY_PACKAGES)
 TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
 	linux-perf binutils runc nodejs openjdk-17-jdk-headless chromium-headless-shell
+TEST_PACKAGES += git dpkg-dev man-db bash-completion zsh
 ifeq ($(MACHINE),x86_64)
 TEST_PACKAGES += gcc-multilib binutils-aarch64-linux-gnu qemu-system-arm
 endif
@@ -65,6 +67,11 @@ all: $(BUILD)/bpfprof
 # In `make deps GOAL`, nothing starts before the packages are there.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 PACKAGES := $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES)
+# A user's goals need far fewer than a developer's.
+GOALS := $(filter-out deps,$(MAKECMDGOALS))
+ifeq ($(filter-out all run man install deb,$(or $(GOALS),test)),)
+PACKAGES := $(BUILD_PACKAGES) $(if $(filter run,$(GOALS)),g++) $(if $(filter deb,$(GOALS)),dpkg-dev)
+endif
 deps:
 	@if dpkg-query -W -f='$${db:Status-Status}\n' $(PACKAGES) 2>&1 | grep -qvx installed; then \
 		apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
@@ -97,11 +104,12 @@ $(BUILD)/src/ui/web/html.o: $(wildcard $(addprefix src/ui/web/*.,html css js))
 run: $(BUILD)/bpfprof
 	$< --percent-limit 0.5 -- g++ -O2 -S -o /dev/null bench/inputs/templates.cc
 
+include packaging/install.mk
 include tests/tests.mk
 include tests/kernel/arm64.mk
 
-C_FILES = $(shell find bench bpf include src tests vmlinux -name '*.[ch]' -o -name '*.cc')
-SHELL_FILES = .ci/run $(shell find bench tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
+C_FILES = $(shell find bench bpf examples include src tests vmlinux -name '*.[ch]' -o -name '*.cc')
+SHELL_FILES = .ci/run $(shell find bench packaging tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
 TIDY := $(patsubst %,$(BUILD)/tidy/%.ok,$(SOURCES) $(wildcard bpf/*.c bench/*.c tests/*/*.c))
 
 $(BUILD)/tidy/%.ok: % .clang-tidy $(SKELETON) $(filter %.h,$(C_FILES))
