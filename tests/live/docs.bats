@@ -18,7 +18,8 @@ setup_file() {
 	chmod +x bin/* given/app*
 	cp -r "$ROOT/examples" given
 
-	bpfprof record -q -e cpu-clock -o recording -- ./app 300
+	# Of the default event, as those are that it is compared with.
+	bpfprof record -q -o recording -- ./app 300
 	HOME=$PWD perf record -q -g -e cpu-clock --no-bpf-event -o given/perf.data -- ./app 100
 	tee given/{bpfprof.data{,.old},old.data,new.data} \
 		given/series/web1.2026{0228,0301}T12{00,05}00.000Z <recording >/dev/null
@@ -71,7 +72,7 @@ run_page() {
 @test "the tour finds the line, and proves the fix" {
 	run_page "$ROOT/docs/tour.md"
 	assert_said '^ +main$' stdout
-	grep -A1 '^Hottest lines' stdout | grep -E 'words\.c:3[01] '
+	assert_said '% +words\.c:3[01] ' stdout
 	assert_said '^# New total: .*\(-[5-9][0-9]\.[0-9]%, significant\)' stdout
 	# The lines that it quotes are those of the program.
 	sed -nE 's/^.*% +words\.c:([0-9]+)  /\1 /p' "$ROOT/docs/tour.md" >quoted
