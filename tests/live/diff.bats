@@ -189,10 +189,11 @@ marked() {
 	assert_json 'INDEX(.entries[]; .keys.symbol) | .parse.samples[1] == 0 or .write_out.samples[0] == 0'
 }
 
+# bats test_tags=slow
 @test "a perf.data file from elsewhere equals itself by every key" {
 	local file key corpus=$TESTS/../../shared/corpus
 	[[ -d $corpus ]] || skip 'no corpus'
-	for key in $(bpfprof diff --help | sed -n 's/^Sort keys://p'); do
+	for key in $(bpfprof diff --help | sed '1,/^Sort keys:/d'); do
 		file=$corpus/perf.data.raw_callgraph_branch-3.4
 		[[ $key != *weight ]] || file=$corpus/perf.data.weight_struct
 		compare "$file" "$file" --sort "$key,symbol" --hierarchy --children --fail-above 0
