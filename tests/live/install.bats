@@ -23,7 +23,7 @@ assert_profiles() {
 	rm -r clone build
 	assert_profiles prefix/bin/bpfprof
 	MANPATH=$PWD/prefix/share/man man bpfprof record | grep -q -- --rotate
-	systemd-analyze verify prefix/lib/systemd/system/bpfprof.service
+	assert_said "^ExecStart=\"$PWD/prefix/bin/bpfprof\" " prefix/lib/systemd/system/bpfprof.service
 }
 
 @test "DESTDIR only stages, any user can read the files, and uninstall takes just those" {
