@@ -39,11 +39,11 @@ install: $(BUILD)/bpfprof $(MAN_PAGES)
 
 # By name, since the folders may hold what is not ours.
 uninstall:
-	rm -f '$(DESTDIR)$(BINDIR)/bpfprof' '$(DESTDIR)$(UNITDIR)/bpfprof.service' \
+	@rm -f '$(DESTDIR)$(BINDIR)/bpfprof' '$(DESTDIR)$(UNITDIR)/bpfprof.service' \
 		'$(DESTDIR)$(BASHDIR)/bpfprof' '$(DESTDIR)$(ZSHDIR)/_bpfprof'
-	for file in $(notdir $(MAN_PAGES)); do rm -f '$(DESTDIR)$(MANDIR)/man1'/$$file || exit; done
-	for file in $(DOCUMENTS); do rm -f '$(DESTDIR)$(DOCDIR)'/$$file || exit; done
-	for folder in '$(DESTDIR)$(DOCDIR)'/docs '$(DESTDIR)$(DOCDIR)'/examples '$(DESTDIR)$(DOCDIR)'; do \
+	@for file in $(notdir $(MAN_PAGES)); do rm -f '$(DESTDIR)$(MANDIR)/man1'/$$file || exit; done
+	@for file in $(DOCUMENTS); do rm -f '$(DESTDIR)$(DOCDIR)'/$$file || exit; done
+	@for folder in '$(DESTDIR)$(DOCDIR)'/docs '$(DESTDIR)$(DOCDIR)'/examples '$(DESTDIR)$(DOCDIR)'; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder" || exit; done
 
 deb: override DESTDIR = $(BUILD)/deb/debian/bpfprof
