@@ -13,7 +13,9 @@ setup() {
 	# A hypervisor may take the CPU away for most of a short run, and its samples with it. So a test
 	# has a second try, which is told; but not after a sanitizer's report.
 	BATS_TEST_RETRIES=1
-	((BATS_TEST_TRY_NUMBER == 1)) || echo "# second try: $BATS_TEST_DESCRIPTION" >&3
+	FAILURE=$BATS_FILE_TMPDIR/failure-$BATS_TEST_NUMBER
+	((BATS_TEST_TRY_NUMBER == 1)) ||
+		echo "# second try: $BATS_TEST_DESCRIPTION: $(cat "$FAILURE" 2>/dev/null)" >&3
 	log_sanitizers_here
 }
 
@@ -55,6 +57,7 @@ open_folder() {
 
 fail() {
 	printf '%s\n' "$@" >&2
+	[[ -s ${FAILURE:=/dev/null} ]] || echo "${1%%$'\n'*}" >"$FAILURE"
 	return 1
 }
 

@@ -85,6 +85,8 @@ record_as() {
 	assert_due '^steps;.*;spin_alpha$' 100
 	refute_stacks spin_beta
 
+	# The profile has ended with its thread, perhaps before the process got that far.
+	eventually test -s over
 	rm go over
 	start "${NOBODY[@]}" ./steps tell=begun await=go fork gamma=100 end wait tell=over await=never
 	eventually test -s begun
