@@ -57,15 +57,19 @@ static bool take_word(struct scanner *in)
 	return take_run(in, WORD, MAX_TOKEN);
 }
 
-/* Strings that follow each other are one. */
+static bool is_text(char letter)
+{
+	return (letter >= ' ' && letter <= '~') || letter == '\t' || letter == '\n';
+}
+
+/* Strings that follow each other are one. The library would miss the end of "\\". */
 static bool take_string(struct scanner *in)
 {
 	const char *start = skip_blanks(in);
 
 	while (take(in, "\"")) {
 		for (; *in->at != '"'; in->at++) {
-			in->at += *in->at == '\\';
-			if ((*in->at < ' ' || *in->at > '~') && !strspn(in->at, "\t\n"))
+			if ((*in->at == '\\' && *++in->at == '\\') || !is_text(*in->at))
 				return false;
 		}
 		in->at++;
@@ -91,7 +95,10 @@ static bool take_declaration(struct scanner *in)
 	if (!take(in, "["))
 		return true;
 	take_run(in, WORD " ()+-*/<>", MAX_TOKEN);
-	return take(in, "]") && (take_word(in), true);
+	if (!take(in, "]"))
+		return false;
+	take_word(in);
+	return true;
 }
 
 static bool take_property(struct scanner *in, const char *name)
@@ -127,11 +134,15 @@ const char *trace_syntax__expression(char *format)
 	struct scanner in = { format };
 
 	blank_attributes(format);
-	return take(&in, "name:") && take_word(&in) && take(&in, "\nID:") &&
-			       take_run(&in, DIGITS, OFFSET_DIGITS) && take(&in, "\nformat:\n") &&
-			       take_fields(&in) && take_fields(&in) && take(&in, "print fmt:")
-		       ? in.at
-		       : NULL;
+	if (!take(&in, "name:") || !take_word(&in) || !take(&in, "\nID:") ||
+	    !take_run(&in, DIGITS, OFFSET_DIGITS) || !take(&in, "\nformat:\n"))
+		return NULL;
+	/* Those that all tracepoints have, and its own. */
+	for (int i = 0; i < 2; i++) {
+		if (!take_fields(&in))
+			return NULL;
+	}
+	return take(&in, "print fmt:") ? in.at : NULL;
 }
 
 static bool take_field(struct scanner *in, bool dynamic)
@@ -186,6 +197,7 @@ static bool take_table(struct scanner *in, unsigned int depth)
 	return take(in, ")");
 }
 
+/* sizeof, __get_cpumask and __get_dynamic_array_len are left out, since they crash the library. */
 static bool take_operand(struct scanner *in, unsigned int depth)
 {
 	if (depth++ >= MAX_DEPTH)
@@ -209,13 +221,11 @@ static bool take_operand(struct scanner *in, unsigned int depth)
 		return take(in, "(") && take_expression(in, depth) && take(in, ",") &&
 		       take_string(in) && take_table(in, depth);
 	if (take(in, "__get_str") || take(in, "__get_rel_str") || take(in, "__get_dynamic_array") ||
-
 	    take(in, "__get_bitmask"))
 		return take(in, "(") && take_field(in, true) && take(in, ")");
 	if (take(in, "__builtin_expect"))
 		return take(in, "(") && take_expression(in, depth) && take(in, ",") &&
 		       take_word(in) && take(in, ")");
-
 	return *in->at == '"' ? take_string(in) : take_constant(in);
 }
 
@@ -228,8 +238,10 @@ static bool take_after_operator(struct scanner *in, unsigned int depth)
 /* The library may group operators wrongly, so no other may follow a division. */
 static bool take_divisor(struct scanner *in)
 {
-	return *skip_blanks(in) != '0' && take_run(in, DIGITS, DIVISOR_DIGITS) &&
-	       (take_run(in, "LUlu", strlen("ULL")), strchr(",)\n", *skip_blanks(in)));
+	if (*skip_blanks(in) == '0' || !take_run(in, DIGITS, DIVISOR_DIGITS))
+		return false;
+	take_run(in, "LUlu", strlen("ULL"));
+	return strchr(",)\n", *skip_blanks(in));
 }
 
 static bool take_expression(struct scanner *in, unsigned int depth)
