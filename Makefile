@@ -111,7 +111,7 @@ include tests/kernel/arm64.mk
 
 C_FILES = $(shell find bench bpf examples include src tests vmlinux -name '*.[ch]' -o -name '*.cc')
 SHELL_FILES = .ci/run $(shell find bench packaging tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
-TIDY := $(patsubst %,$(BUILD)/tidy/%.ok,$(SOURCES) $(wildcard bpf/*.c bench/*.c tests/*/*.c))
+TIDY := $(patsubst %,$(BUILD)/tidy/%.ok,$(SOURCES) $(wildcard bpf/*.c bench/*.c tests/*/*.c tests/*/*/*.c))
 
 $(BUILD)/tidy/%.ok: % .clang-tidy $(SKELETON) $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)

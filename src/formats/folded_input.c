@@ -149,12 +149,13 @@ static const char *folded_reader__add(struct folded_reader *reader, char *line)
 	return NULL;
 }
 
-/* Copies the next line, and a NUL. Returns what is wrong with it, or NULL. */
+/* Copies the line that has begun, and a NUL. Returns what is wrong with it, or NULL. */
 static const char *take_line(struct intake *in, byte_vec *line)
 {
-	const u8 *end = NULL;
+	const u8 *end;
 
-	for (line->len = 0; !end && intake__fill(in, 1);) {
+	line->len = 0;
+	do {
 		const u8 *start = in->ahead.at;
 
 		end = memchr(start, '\n', cursor__left(&in->ahead));
@@ -168,7 +169,7 @@ static const char *take_line(struct intake *in, byte_vec *line)
 		vec__reserve(line, size + 1);
 		*(u8 *)mempcpy(line->at + line->len, start, size) = '\0';
 		line->len += size;
-	}
+	} while (!end && intake__fill(in, 1));
 	return NULL;
 }
 

@@ -5,6 +5,7 @@
 # seeds every time. A long one is libFuzzer's search, which goes on from where the last one ended,
 # and from any files that are put in build/fuzz/corpus/TARGET. To try an input that was found:
 # build/fuzz/targets/TARGET FILE.
+# shellcheck disable=SC2317 # The mode is the name of a function.
 set -uo pipefail
 
 build=${BUILD:-build}/fuzz
@@ -21,7 +22,7 @@ fuzz() {
 }
 
 short() {
-	mkdir "$work/$1" && "$build/mutate" $MUTANTS "$work/$1" "$build/seeds/$1"/* &&
+	mkdir "$work/$1" && "$build/mutate" "$MUTANTS" "$work/$1" "$build/seeds/$1"/* &&
 		fuzz "$1" -runs=0 -timeout=120 "$build/seeds/$1" "$work/$1"
 }
 

@@ -29,8 +29,8 @@ refused() {
 @test "folded text goes through a pipe, however much there is" {
 	local name
 	printf -v name '%01000d' 0
-	confined export --format folded -i - < <(yes "app;$name 2" | head -n 600000) >folded
-	[[ $(<folded) == "app;$name 1200000" ]]
+	confined export --format folded -i - < <(yes "app;$name 2" | head -n 600000) >merged
+	[[ $(<merged) == "app;$name 1200000" ]]
 }
 
 @test "files that are mostly a hole" {
