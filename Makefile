@@ -4,6 +4,7 @@
 # make install    install under PREFIX; also uninstall, and deb: see packaging/install.mk
 # make test       run all tests, also under the sanitizers, and those of test-kernels
 # make test-kernels  boot Debian's kernels in QEMU, and test in them
+# make fuzz       fuzz each parser for ten minutes: see tests/fuzz/fuzz.mk
 # make lint       check the format, and run the linters and clang's strict checks
 # make bench      measure beside perf and bpftrace
 
