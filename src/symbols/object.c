@@ -145,12 +145,12 @@ bool object__load(struct object *object)
 			fd < 0 ? "there are too many open files" : "it is not an ELF file";
 		return object__confirm(object);
 	}
-	if (object->image->claims_too_much)
-		object->problem = "its sections claim more than 256 times its size on disk";
 	if (is_stripped(object->image))
 		object->debug = debug_file__find(object->image, object->root, object->path);
 	go_table__open(&object->go, object->image);
 	cfi__index(&object->cfi, object->image, object->debug);
+	if (object->image->claims_too_much)
+		object->problem = "its sections claim more than 256 times its size on disk";
 	return object__confirm(object);
 }
 
