@@ -26,7 +26,7 @@ static void ask(struct jit_map *map, const u8 *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	char folder[] = "/tmp/bpfprof-fuzz.XXXXXX";
+	char folder[] = "/dev/shm/bpfprof-fuzz.XXXXXX";
 	const struct jit_file file = { folder__open_under("", alloc__check(mkdtemp(folder))), 1, 1,
 				       .users = { geteuid() } };
 	CLEANUP(fd__close) int fd = openat(file.folder, NAME, O_CREAT | O_APPEND | O_WRONLY, 0600);
