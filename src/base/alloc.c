@@ -7,7 +7,8 @@
 void *alloc__check(void *pointer)
 {
 	if (!pointer) {
-		fputs("bpfprof: out of memory\n", stderr);
+		fputs("bpfprof: out of memory; free some, or raise the limit (ulimit -v)\n",
+		      stderr);
 		_exit(1);
 	}
 	return pointer;
