@@ -58,7 +58,8 @@ static void add_answer(struct profile *profile, const struct inline_query *query
 	set_line(profile, frame, query->line);
 }
 
-static void add_dwarf(struct profile *profile, struct object *object, const u32_vec *frames,
+/* False if the file has changed meanwhile. */
+static bool add_dwarf(struct profile *profile, struct object *object, const u32_vec *frames,
 		      struct enrichment wanted)
 {
 	CLEANUP(inline_queries__free) inline_query_vec queries = { 0 };
@@ -69,9 +70,10 @@ static void add_dwarf(struct profile *profile, struct object *object, const u32_
 			vec__push(&queries, { address, *id });
 	}
 	if (!object__find_inlines(object, wanted.servers, wanted.lines, &queries))
-		return;
+		return false;
 	vec__for_each(query, &queries)
 		add_answer(profile, query);
+	return true;
 }
 
 /* What knows more of a binary than the profile does; or NULL. */
@@ -107,7 +109,10 @@ static bool enrich_binary(struct profile *profile, binary_id id, struct object *
 		return renamed;
 	if (wanted.again)
 		object__keep_dwarf(object);
-	add_dwarf(profile, object, frames, wanted);
+	if (!add_dwarf(profile, object, frames, wanted))
+		profile->binaries.at[id].problem = profile__string(
+			profile,
+			"it was overwritten before its inlined functions and lines were read");
 	return renamed || wanted.lines;
 }
 
