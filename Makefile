@@ -34,7 +34,7 @@ LANGUAGE := -std=gnu17 -fsigned-char -D_GNU_SOURCE $(INCLUDES) -Isrc -isystem $(
 # The kernel's logs are words that hold records of several types.
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread -fno-strict-aliasing -fstack-protector-strong \
 	$(SANITIZE) $(CFLAGS)
-LDLIBS := -lm -lbpf -ldw -lelf -lz -llzma -lzstd -ljansson -liberty -ltraceevent -lncursesw -ltinfo -lZydis
+LDLIBS := -lm -lbpf -ldw -lelf -lz -llzma -lzstd -ljansson -liberty -ltraceevent -lncursesw -ltinfo -lcap -lZydis
 BPF_CFLAGS = -target bpf -mcpu=v3 -std=gnu17 -O2 -g -fno-strict-aliasing -Wall $(WERROR) \
 	-ffreestanding $(INCLUDES) -Ivmlinux -isystem $(SYSROOT)/usr/include/$(MACHINE)-linux-gnu
 
@@ -45,12 +45,12 @@ SKELETON := $(BUILD)/bpf/profiler.skel.h
 
 LIBRARY_PACKAGES := libc6-dev libbpf-dev libelf-dev libdw-dev zlib1g-dev \
 	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev libdebuginfod-dev libzstd-dev libpfm4-dev \
-	libtraceevent-dev libncurses-dev libzydis-dev libcapstone-dev
+	libtraceevent-dev libncurses-dev libzydis-dev libcap-dev libcapstone-dev
 BUILD_PACKAGES := gcc clang bpftool scdoc $(LIBRARY_PACKAGES)
 TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
 	linux-perf binutils runc nodejs openjdk-17-jdk-headless chromium-headless-shell
-TEST_PACKAGES += git dpkg-dev man-db bash-completion zsh
+TEST_PACKAGES += git dpkg-dev man-db bash-completion zsh strace libcap2-bin
 ifeq ($(MACHINE),x86_64)
 TEST_PACKAGES += gcc-multilib binutils-aarch64-linux-gnu qemu-system-arm
 endif

@@ -2,58 +2,75 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/user.h"
+
+/* A drain then goes out in one write, so a kill seldom cuts one. */
+#define BUFFER_SIZE (256 * KIB)
+#define NEW_FILE (O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC)
 
 static struct error *output__failure(const struct output *output)
 {
 	const char *remedy = "";
 
-	if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+	if (errno == ELOOP)
+		return error__new(
+			"cannot write %s: a link on the way loops, is another user's, or leads "
+			"where its owner may not write; name the place itself with -o",
+			output->path);
+	if (errno == EPIPE)
+		remedy = "; its reader has gone";
+	else if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
 		remedy = "; make room, or name another file with -o";
 	else if (output->stream != stdout)
 		remedy = "; name another file with -o";
 	return error__new("cannot write %s: %m%s", output->path, remedy);
 }
 
+int output__create(int folder, const char *name, mode_t mode)
+{
+	int fd = openat(folder, name, NEW_FILE, mode);
+	struct user caller = user__caller();
+
+	/* Some file systems have no owners, and some do not let root give files away. */
+	if (fd >= 0 && user__called_sudo() && fchown(fd, caller.uid, caller.gid))
+		errno = 0;
+	return fd;
+}
+
 static int open_temporary(struct output *output, mode_t mode)
 {
-	mode_t mask = umask(0);
+	const int digits = strlen(OUTPUT_UNFINISHED) - 1;
+	int fd;
 
-	umask(mask);
-	OWNED(free) char *hidden = alloc__format(".%s" OUTPUT_UNFINISHED, basename(output->path));
-	OWNED(free) char *name = path__beside(output->path, hidden);
-	int fd = mkostemp(name, O_CLOEXEC);
-	if (fd >= 0) {
-		output->temporary = TAKE(name);
-		fchmod(fd, mode & ~mask);
-	}
+	do {
+		free(output->temporary);
+		output->temporary =
+			alloc__format(".%.*s.%0*x", NAME_MAX - digits - 2, output->to.name, digits,
+				      arc4random_uniform(1 << 4 * digits));
+		fd = output__create(output->to.folder, output->temporary, mode);
+	} while (fd < 0 && errno == EEXIST);
+	if (fd < 0)
+		free(TAKE(output->temporary));
 	return fd;
 }
 
 static int open_destination(struct output *output, mode_t mode)
 {
-	struct stat status;
+	struct destination *to = &output->to;
 
-	if (lstat(output->path, &status))
+	if (!destination__find(to, output->path))
+		return -1;
+	if (to->kind == DESTINATION_FILE)
 		return open_temporary(output, mode);
-
-	/* A link that somebody else planted is replaced, never followed. */
-	if (S_ISLNK(status.st_mode) && (status.st_uid == 0 || status.st_uid == geteuid()) &&
-	    !stat(output->path, &status) && S_ISREG(status.st_mode)) {
-		char *target = realpath(output->path, NULL);
-
-		if (!target)
-			return -1;
-		free(output->path);
-		output->path = target;
-	}
-	if (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode))
-		return open_temporary(output, mode);
-	return open(output->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+	/* Whoever opened that descriptor has emptied its file, or means it to be added to. */
+	return openat(to->folder, to->name,
+		      O_WRONLY | O_NOCTTY | O_CLOEXEC |
+			      (to->kind == DESTINATION_DESCRIPTOR ? O_APPEND : O_NOFOLLOW));
 }
 
 struct error *output__open(struct output *output, const char *path, mode_t mode, bool keep_old)
@@ -69,6 +86,8 @@ struct error *output__open(struct output *output, const char *path, mode_t mode,
 	if (fd < 0)
 		return output__failure(output);
 	output->stream = alloc__check(fdopen(fd, "w"));
+	output->buffer = alloc__resize(NULL, BUFFER_SIZE, 1);
+	setvbuf(output->stream, output->buffer, _IOFBF, BUFFER_SIZE);
 	return NULL;
 }
 
@@ -83,18 +102,31 @@ struct error *output__sync(struct output *output)
 	return fdatasync(fileno(output->stream)) ? output__failure(output) : NULL;
 }
 
+static bool output__rename(const struct output *output, const char *from, const char *to)
+{
+	return !renameat(output->to.folder, from, output->to.folder, to);
+}
+
 struct error *output__publish(struct output *output)
 {
+	const char *name = output->to.name;
+
 	TRY(output__flush(output));
 	if (!output->temporary)
 		return NULL;
 
-	OWNED(free) char *old = alloc__format("%s.old", output->path);
-	if (output->keep_old && rename(output->path, old) && errno != ENOENT)
+	OWNED(free) char *old = alloc__format("%s.old", name);
+	bool moved = output->keep_old && output__rename(output, name, old);
+	if (output->keep_old && !moved && errno != ENOENT)
 		return error__new("cannot keep the earlier %s as %s: %m; name another file with -o",
 				  output->path, old);
-	if (rename(output->temporary, output->path))
-		return output__failure(output);
+	if (!output__rename(output, output->temporary, name)) {
+		struct error *error = output__failure(output);
+
+		if (moved)
+			output__rename(output, old, name);
+		return error;
+	}
 	free(TAKE(output->temporary));
 	return NULL;
 }
@@ -104,8 +136,10 @@ void output__close(struct output *output)
 	if (output->stream && output->stream != stdout)
 		fclose(output->stream);
 	if (output->temporary)
-		unlink(output->temporary);
+		unlinkat(output->to.folder, output->temporary, 0);
+	destination__free(&output->to);
 	free(output->temporary);
+	free(output->buffer);
 	free(output->path);
 	*output = (struct output){ 0 };
 }

@@ -7,12 +7,14 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/limit.h"
+#include "base/privileges.h"
 #include "capture/events/open.h"
 #include "capture/importer.h"
 #include "capture/rights.h"
 #include "capture/ring/ring_sampler.h"
 #include "capture/sampler.h"
 #include "capture/traces.h"
+#include "elf/debuginfod.h"
 #include "symbols/kallsyms.h"
 
 struct capture {
@@ -101,6 +103,20 @@ static struct error *capture__open_ring(struct capture *capture)
 	return NULL;
 }
 
+static void capture__narrow_rights(const struct capture *capture,
+				   const struct capture_options *options)
+{
+	bool contained = capture->targets.config.pid_namespace;
+
+	rights__narrow((struct later_needs){
+		.writes = options->saves || options->browses,
+		.downloads = debuginfod__is_wanted(),
+		.annotates = options->browses,
+		.ends_command = options->command,
+		.peers_are_capable = !geteuid() || (contained && !privileges__are_lent()),
+	});
+}
+
 struct error *capture__open(const struct capture_options *options, struct capture **result)
 {
 	OWNED(capture__free)
@@ -135,6 +151,8 @@ struct error *capture__open(const struct capture_options *options, struct captur
 	importer->timed_rows = options->timed_rows;
 	if (importer->formats)
 		tracepoints__name_functions(importer->formats, importer__function, importer);
+	if (!options->is_trial)
+		capture__narrow_rights(capture, options);
 	*result = TAKE(capture);
 	return NULL;
 }

@@ -14,6 +14,10 @@ struct capture_options {
 	char *const *command;
 	/* We write binary data to standard output, so the command's goes to standard error. */
 	bool takes_stdout;
+	/* Files will be written; a browser will be opened. The rights for these are kept. */
+	bool saves, browses;
+	/* Other things will be tried after it, so all rights are kept. */
+	bool is_trial;
 	/* What to take of each sample, beside its stack. */
 	enum sample_field fields;
 	/* Each drain is a slot of its own, so that rows merge only within one. */
@@ -50,8 +54,9 @@ void capture_status__free(struct capture_status *status);
 struct capture;
 
 /*
- * Gets all ready, so that what can fail has failed before the command runs. From here to
- * capture__free, SIGINT, SIGTERM and SIGHUP end the sampling instead of the process.
+ * Gets all ready, so that what can fail has failed before the command runs, and gives up the
+ * capabilities that only this takes. From here to capture__free, SIGINT, SIGTERM and SIGHUP end the
+ * sampling instead of the process.
  */
 __must_check struct error *capture__open(const struct capture_options *options,
 					 struct capture **capture);

@@ -8,18 +8,21 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/privileges.h"
 
 #define TIME_TO_EXIT (2 * SECOND)
 #define SIGNALLED 128
 
 static _Noreturn void run_child(int channel, char *const *arguments)
 {
+	bool shed = privileges__shed();
 	char go;
 
 	if (recv(channel, &go, 1, 0) == 1) {
-		execvp(arguments[0], arguments);
+		if (shed)
+			execvp(arguments[0], arguments);
 
-		int cause = errno;
+		int cause = shed ? errno : EPERM;
 		send(channel, &cause, sizeof(cause), MSG_NOSIGNAL);
 	}
 	_exit(127);

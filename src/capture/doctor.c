@@ -72,6 +72,7 @@ static struct error *trial__run(struct trial trial, struct outcome *outcome)
 		.schedule = { .duration = TRIAL_LIMIT, .interval = TRIAL_DRAIN },
 		.fields = trial.fields,
 		.no_bpf = trial.no_bpf,
+		.is_trial = true,
 	};
 	OWNED(profile__free) struct profile *profile = profile__new();
 	OWNED(capture__free) struct capture *capture = NULL;

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/privileges.h"
+#include "base/user.h"
 #include "capture/procfs.h"
 
 #define INITIAL_USER_NAMESPACE 0xeffffffd
@@ -23,14 +25,10 @@ static bool is_in_user_namespace(void)
 
 bool rights__has(unsigned int capability)
 {
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { 0 };
+	bool is_part_of_admin = capability == CAP_BPF || capability == CAP_PERFMON;
 
-	syscall(SYS_capget, &header, sets);
-	if ((capability == CAP_BPF || capability == CAP_PERFMON) &&
-	    sets[0].effective & CAP_TO_MASK(CAP_SYS_ADMIN))
-		capability = CAP_SYS_ADMIN;
-	return sets[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability) &&
+	return (privileges__have(capability) ||
+		(is_part_of_admin && privileges__have(CAP_SYS_ADMIN))) &&
 	       !is_in_user_namespace();
 }
 
@@ -131,4 +129,36 @@ struct error *rights__against_events(int cause)
 				  "allow it in that module's policy");
 	errno = cause;
 	return error__new("perf_event_open has failed: %m; see bpfprof doctor");
+}
+
+/* It stands in for the narrower ones, which old kernels and some containers lack. */
+static bool needs_admin(void)
+{
+	return rights__paranoid() >= PARANOID_ALL || !privileges__have(CAP_PERFMON) ||
+	       !privileges__have(CAP_BPF) || !privileges__have(CAP_CHECKPOINT_RESTORE);
+}
+
+void rights__narrow(struct later_needs needs)
+{
+	/* For the files of other users, and for a CPU that comes online. */
+	u64 kept = PRIVILEGE(CAP_SYS_PTRACE) | PRIVILEGE(CAP_DAC_READ_SEARCH) |
+		   PRIVILEGE(CAP_CHECKPOINT_RESTORE) | PRIVILEGE(CAP_BPF) | PRIVILEGE(CAP_PERFMON) |
+		   PRIVILEGE(CAP_IPC_LOCK) | PRIVILEGE(CAP_SYS_NICE);
+
+	/* Without it, we can look only at processes that have no capability that we lack. */
+	if (!privileges__have(CAP_SYS_PTRACE) && needs.peers_are_capable)
+		return;
+	if (needs_admin())
+		kept |= PRIVILEGE(CAP_SYS_ADMIN);
+	if (needs.writes || !privileges__have(CAP_DAC_READ_SEARCH))
+		kept |= PRIVILEGE(CAP_DAC_OVERRIDE);
+	if (needs.writes)
+		kept |= PRIVILEGE(CAP_FOWNER) | (user__called_sudo() ? PRIVILEGE(CAP_CHOWN) : 0);
+	if (needs.downloads && user__called_sudo())
+		kept |= PRIVILEGE(CAP_SETUID) | PRIVILEGE(CAP_SETGID);
+	if (needs.annotates)
+		kept |= PRIVILEGE(CAP_SYS_RAWIO) | PRIVILEGE(CAP_SYSLOG);
+	if (needs.ends_command)
+		kept |= PRIVILEGE(CAP_KILL);
+	privileges__keep(kept);
 }

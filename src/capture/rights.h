@@ -20,3 +20,16 @@ struct error *rights__against_bpf(void);
 struct error *rights__against_btf(void);
 /* Why perf_event_open has failed with `cause`, even for the user code of our own process. */
 struct error *rights__against_events(int cause);
+
+/* What is still to be done once sampling has begun, beside the sampling. */
+struct later_needs {
+	/* Files are made or renamed; debug files fetched; the kernel's code read. */
+	bool writes, downloads, annotates;
+	/* The command may have become another user by then. */
+	bool ends_command;
+	/* Our user's other processes have our capabilities, as root's and a container's do. */
+	bool peers_are_capable;
+};
+
+/* Gives up every capability that only attaching takes. There must be no other thread yet. */
+void rights__narrow(struct later_needs needs);

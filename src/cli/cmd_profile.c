@@ -12,6 +12,7 @@ struct error *cmd_profile(struct settings *settings, int *status)
 	if (settings->output && !strcmp(settings->output, "-"))
 		return error__usage("the report takes standard output; name a file with -o");
 	TRY(browse__decide(settings, false, &browsing));
+	settings->capture.browses = browsing;
 	if (browsing)
 		settings->input.wishes = view__all_wishes(&settings->view);
 	TRY(session__run(settings, settings->output, true, &result));

@@ -141,6 +141,7 @@ struct error *cmd_top(struct settings *settings, int *status)
 
 	TRY(browse__decide(settings, true, &browsing));
 	options.timed = settings->stats;
+	options.browses = browsing;
 	TRY(browsing && options.command && !options.verbose ? open_off_terminal(&options, &capture)
 							    : capture__open(&options, &capture));
 	/* The command has been forked, and keeps its own. It must be ended when our reader goes. */

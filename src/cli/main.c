@@ -1,5 +1,9 @@
+#include <fcntl.h>
 #include <locale.h>
+#include <signal.h>
+#include <unistd.h>
 
+#include "base/privileges.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/say.h"
@@ -86,7 +90,30 @@ static struct error *run(const struct subcommand *command, int argc, char **argv
 	if (rest < argc && command->options & IN_CAPTURE)
 		settings.capture.command = settings.arguments;
 	TRY(settings__settle(&settings));
+	TRY(privileges__take_up(command->options & (IN_CAPTURE | IN_LIST | IN_DOCTOR)));
+	/* A failed write is an error to report. Those that sample see to this after their fork. */
+	if (!(command->options & IN_CAPTURE))
+		signal(SIGXFSZ, SIG_IGN);
 	return command->run(&settings, status);
+}
+
+/* Or else a file of ours would get the number, and our messages. These stay as good as closed. */
+static void hold_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_PATH | O_CLOEXEC);
+	}
+}
+
+/* We read files and never map them, but libraries do. */
+static void on_bus_error(int number __unused_arg)
+{
+	static const char message[] =
+		"bpfprof: a file was cut short while it was read; try again\n";
+
+	(void)!write(STDERR_FILENO, message, sizeof(message) - 1);
+	_exit(EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)
@@ -94,6 +121,8 @@ int main(int argc, char **argv)
 	const struct subcommand *command = subcommands;
 	int status = EXIT_SUCCESS;
 
+	hold_closed_streams();
+	signal(SIGBUS, on_bus_error);
 	setlocale(LC_CTYPE, "C.UTF-8");
 	array__for_each(named, subcommands) {
 		if (argc > 1 && *named->name && !strcmp(argv[1], named->name))
@@ -102,7 +131,8 @@ int main(int argc, char **argv)
 
 	int skipped = command != subcommands;
 	OWNED(error__free)
-	struct error *error = run(command, argc - skipped, argv + skipped, &status);
+	struct error *error =
+		privileges__put_aside() ?: run(command, argc - skipped, argv + skipped, &status);
 	if (!error)
 		return status;
 	/* A remedy comes after a semicolon. */

@@ -211,6 +211,7 @@ struct error *session__run(const struct settings *settings, const char *path, bo
 	struct capture_options options = settings->capture;
 
 	options.timed = settings->stats;
+	options.saves = path && strcmp(path, "-") != 0;
 	options.timed_rows |= path && !settings->saving.pprof;
 	options.fields |= path ? SAMPLE_TRACE : 0;
 	options.takes_stdout = path && !strcmp(path, "-");

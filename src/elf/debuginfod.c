@@ -5,6 +5,9 @@
 #include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 
+#include "base/privileges.h"
+#include "base/user.h"
+
 #define LIBRARY "libdebuginfod.so.1"
 #define CALL(client, function, ...) \
 	((typeof(&function))dlsym((client)->library, #function))(__VA_ARGS__)
@@ -28,11 +31,30 @@ static int on_progress(debuginfod_client *handle, long done, long total)
 	return 0;
 }
 
+/* The caller chooses the servers and the cache, and a file:// one could be anybody's folder. */
+bool debuginfod__is_wanted(void)
+{
+	return *(getenv(DEBUGINFOD_URLS_ENV_VAR) ?: "") &&
+	       !(privileges__are_lent() && privileges__read_all());
+}
+
+/* sudo sets HOME to root's. */
+static void use_callers_cache(void)
+{
+	OWNED(free) char *home = user__home(user__caller());
+	OWNED(free) char *cache = home ? alloc__format("%s/.cache", home) : NULL;
+
+	if (cache)
+		setenv("XDG_CACHE_HOME", cache, false);
+}
+
 struct error *debuginfod__open(download_progress_fn *progress, struct debuginfod **result)
 {
 	*result = NULL;
-	if (!*(getenv(DEBUGINFOD_URLS_ENV_VAR) ?: ""))
+	if (!debuginfod__is_wanted())
 		return NULL;
+	if (user__called_sudo())
+		use_callers_cache();
 
 	void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_GLOBAL);
 	if (!library)
@@ -61,8 +83,10 @@ int debuginfod__fetch(struct debuginfod *client, const char *build_id, const cha
 	client->downloading = false;
 
 	/* With a length of zero, the id is hexadecimal text. */
-	int fd = CALL(client, debuginfod_find_debuginfo, client->handle, (const u8 *)build_id, 0,
-		      NULL);
+	int fd = user__act_as_caller() ? CALL(client, debuginfod_find_debuginfo, client->handle,
+					      (const u8 *)build_id, 0, NULL)
+				       : -1;
+	user__act_as_self();
 	if (client->downloading)
 		client->progress(name, -1, 0);
 	return MAX(fd, -1);

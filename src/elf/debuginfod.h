@@ -8,7 +8,9 @@ typedef void download_progress_fn(const char *name, long done, long total);
 
 struct debuginfod;
 
-/* Gives NULL, and no error, if no server is named. */
+/* Whether a server is named, and may be asked. */
+bool debuginfod__is_wanted(void);
+/* Gives NULL, and no error, if none is wanted. Under sudo, the cache is the caller's. */
 __must_check struct error *debuginfod__open(download_progress_fn *progress,
 					    struct debuginfod **client);
 void debuginfod__close(struct debuginfod *client);

@@ -66,7 +66,9 @@ static void image__read_headers(struct image *image)
 
 static struct image *image__begin(int fd, void *memory, size_t size)
 {
-	OWNED(image__close) struct image *image = NEW(struct image, .fd = fd, .memory = memory);
+	OWNED(image__close)
+	struct image *image =
+		NEW(struct image, .fd = fd, .memory = memory, .author = USER_STRANGER);
 
 	elf_version(EV_CURRENT);
 	image->elf = memory ? elf_memory(memory, size) : elf_begin(fd, ELF_C_READ, NULL);

@@ -7,6 +7,7 @@
 #include <gelf.h>
 
 #include "base/cursor.h"
+#include "base/user.h"
 #include "base/vec.h"
 
 struct segment {
@@ -21,6 +22,9 @@ struct image {
 	VEC(struct segment) segments;
 	/* In hexadecimal; empty if there is none. */
 	char *build_id;
+	/* Who could have chosen the paths in it. They are followed only to what that user may see.
+	 */
+	struct user author;
 	/* Owned, for an image in memory. */
 	void *memory;
 	int fd;

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/privileges.h"
 #include "elf/debug_file.h"
 #include "elf/demangle.h"
 
@@ -174,7 +175,17 @@ static bool split_file_is_safe(Dwarf_Die *skeleton, const char *path)
 	       (stat(second, &status) || S_ISREG(status.st_mode));
 }
 
-static void walk_units(Dwarf *dwarf, struct dwarf_search search, const inline_query_vec *queries)
+/* libdw would open that by itself, too. */
+static bool names_shared_file(Dwarf *dwarf)
+{
+	const void *build_id;
+	const char *name;
+
+	return dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &build_id) > 0;
+}
+
+static void walk_units(Dwarf *dwarf, struct dwarf_search search, bool follows_splits,
+		       const inline_query_vec *queries)
 {
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die, split;
@@ -187,9 +198,9 @@ static void walk_units(Dwarf *dwarf, struct dwarf_search search, const inline_qu
 			find_lines(&die, queries);
 		if (type != DW_UT_skeleton)
 			walk_unit(&die, queries, search.lines);
-		else if (!root__is_jail(search.root) && split_file_is_safe(&die, search.path) &&
+		else if (follows_splits && split_file_is_safe(&die, search.path) &&
 			 !dwarf_cu_info(unit, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
-			 split.addr)
+			 split.addr && !names_shared_file(dwarf_cu_getdwarf(split.cu)))
 			walk_unit(&split, queries, search.lines);
 	}
 }
@@ -266,10 +277,10 @@ static struct open_dwarf *open_dwarf__new(const struct image *image, struct dwar
 	if (id_size > 0) {
 		OWNED(free) char *id = build_id__text(build_id, id_size);
 
-		open->shared =
-			debug_file__shared(search.path, name, id, search.root, search.servers);
+		open->shared = debug_file__shared(search.path, name, id, image->author, search.root,
+						  search.servers);
 		open->shared_dwarf = open_dwarf(open->shared, false);
-		if (!open->shared_dwarf)
+		if (!open->shared_dwarf || names_shared_file(open->shared_dwarf))
 			return NULL;
 		dwarf_setalt(open->dwarf, open->shared_dwarf);
 	}
@@ -285,5 +296,9 @@ void inlines__find(const struct image *image, struct dwarf_search search, inline
 	if (!*open)
 		return;
 	vec__sort(queries, compare_queries, NULL);
-	walk_units((*open)->dwarf, search, queries);
+	/* Between our look at a split unit's file and libdw's, a stranger could swap it. */
+	walk_units((*open)->dwarf, search,
+		   !root__is_jail(search.root) &&
+			   (user__is_trusted(image->author.uid) || !privileges__read_all()),
+		   queries);
 }

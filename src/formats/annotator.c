@@ -90,8 +90,9 @@ static struct error *find_in_binary(const struct annotator *annotator,
 
 	if (!object->problem && annotator->listing.servers && !object->debug &&
 	    !object__has_dwarf(object))
-		object->debug = debug_file__by_build_id(object->image->build_id, object->root,
-							annotator->listing.servers, object->path);
+		object->debug = debug_file__by_build_id(object->image->build_id, object->author,
+							object->root, annotator->listing.servers,
+							object->path);
 	if (object->problem && !strcmp(subject->path, OBJECT_VDSO))
 		return error__new("only the running kernel's 64-bit vDSO can be read, and those "
 				  "that perf has kept");

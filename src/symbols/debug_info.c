@@ -18,9 +18,11 @@ static void image__shift_segments(struct image *debug, u64 shift)
 static struct object *object__by_build_id(const char *path, const char *build_id, u64 shift,
 					  const char *root, struct debuginfod *servers)
 {
-	struct image *debug = shift == OBJECT_NO_SHIFT
-				      ? NULL
-				      : debug_file__by_build_id(build_id, root, servers, path);
+	struct image *debug =
+		shift == OBJECT_NO_SHIFT
+			? NULL
+			: debug_file__by_build_id(build_id, (struct user){ getuid(), getgid() },
+						  root, servers, path);
 
 	if (!debug)
 		return NULL;
@@ -52,7 +54,7 @@ struct object *object__stand_in(const struct finder *finder, const char *path, c
 	return TAKE(found);
 }
 
-static const struct image *object__dwarf(const struct object *object)
+const struct image *object__dwarf(const struct object *object)
 {
 	if (object->debug && image__has_dwarf(object->debug))
 		return object->debug;

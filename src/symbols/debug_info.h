@@ -17,6 +17,8 @@ struct object *object__stand_in(const struct finder *finder, const char *path, c
 
 /* Of an object that is loaded: */
 bool object__has_dwarf(const struct object *object);
+/* The image that has it; or NULL. */
+const struct image *object__dwarf(const struct object *object);
 /* What its code's addresses are above their file offsets; OBJECT_NO_SHIFT if that varies. */
 #define OBJECT_NO_SHIFT UINT64_MAX
 u64 object__shift(const struct object *object);

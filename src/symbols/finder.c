@@ -149,6 +149,9 @@ static struct object *finder__find_copy(const struct finder *finder,
 	struct object *copy = finder__check(finder, object_from(path, fd), wanted);
 
 	copy->is_copy = !vdso && !*finder->root;
+	/* perf has copied whatever ran, and does not say whose that was. */
+	if (cached >= 0 && !copy->author.uid)
+		copy->author = USER_STRANGER;
 	return copy->problem ? NULL : TAKE(copy);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/user.h"
 
 /* Zero if it is gone. */
 static u64 start_ticks(u32 pid)
@@ -80,6 +81,13 @@ static bool jit_file__trusts(struct jit_file *file, uid_t owner)
 	return owner == file->users[1];
 }
 
+/* In namespaces of their own, users can choose their pids, and mount any file at the name. */
+static bool jit_file__is_open_to_process(const struct jit_file *file, const struct stat *status)
+{
+	return status->st_uid ||
+	       user__may((struct user){ file->users[0], USER_STRANGER.gid }, status, R_OK);
+}
+
 int jit_file__open(struct jit_file *file, const char **problem)
 {
 	OWNED(free) char *name = alloc__format("perf-%u.map", file->own_pid);
@@ -97,6 +105,8 @@ int jit_file__open(struct jit_file *file, const char **problem)
 		*problem = "belongs to neither the process's user nor root";
 	else if (status.st_nlink > 1)
 		*problem = "is a link to another file";
+	else if (file->ticks && !jit_file__is_open_to_process(file, &status))
+		*problem = "is closed to the process's user";
 	return *problem ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, 0);
 }
 

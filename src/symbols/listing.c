@@ -164,7 +164,7 @@ static struct error *listing__find_origins(struct listing *listing,
 	vec__for_each(file, &files) {
 		vec__push(&listing->files, { listing__text(listing, file->path) });
 		source_file__read(&vec__last(&listing->files), options->sources, object->root,
-				  &object->status);
+				  object__dwarf(object)->author, &object->status);
 	}
 	return NULL;
 }

@@ -23,6 +23,7 @@ struct object *object__new(const char *path, int fd, const char *problem)
 
 	if (fd >= 0)
 		fstat(fd, &object->status);
+	object->author = user__owning(&object->status);
 	return object;
 }
 
@@ -145,6 +146,7 @@ bool object__load(struct object *object)
 			fd < 0 ? "there are too many open files" : "it is not an ELF file";
 		return object__confirm(object);
 	}
+	object->image->author = object->author;
 	if (is_stripped(object->image))
 		object->debug = debug_file__find(object->image, object->root, object->path);
 	go_table__open(&object->go, object->image);

@@ -39,6 +39,8 @@ struct object {
 	/* The contents, or -1; and their state when they were known to be what was mapped. */
 	int fd;
 	struct stat status;
+	/* The owner of the file itself, where the contents are a copy. See struct image. */
+	struct user author;
 
 	bool loaded, named;
 	struct image *image, *debug, *embedded;

@@ -161,6 +161,7 @@ static void registry__fill(struct registry *registry, struct known_file *known,
 	/* Judge the file by how it was when it was checked, not by how it is now. */
 	if (!known->copy_size)
 		known->object->status = known->status;
+	known->object->author = user__owning(&known->status);
 	known->object->stamp = file_status__stamp(&known->status);
 }
 

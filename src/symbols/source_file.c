@@ -24,15 +24,6 @@ static int open_source(const char *path, struct source_places places, const char
 	return fd < 0 ? file__open_regular("%s", path) : fd;
 }
 
-/* Any user's program may say that its source is /etc/shadow, and root's annotation get passed on.
- */
-static bool is_private(const struct stat *source, const struct stat *binary)
-{
-	return !geteuid() && binary->st_uid && source->st_uid != binary->st_uid &&
-	       !(source->st_mode & S_IROTH) &&
-	       !(source->st_mode & S_IRGRP && source->st_gid == binary->st_gid);
-}
-
 /* As for compilers, a line ends with LF, CR or both. */
 static void source_file__split(struct source_file *file, size_t size)
 {
@@ -52,7 +43,7 @@ static void source_file__split(struct source_file *file, size_t size)
 }
 
 void source_file__read(struct source_file *file, struct source_places places, const char *root,
-		       const struct stat *binary)
+		       struct user author, const struct stat *binary)
 {
 	CLEANUP(fd__close) int fd = open_source(file->path, places, root);
 	struct stat status;
@@ -63,8 +54,12 @@ void source_file__read(struct source_file *file, struct source_places places, co
 				? "it is not there; say where with --prefix and --prefix-strip"
 			: errno == EINVAL ? "it is not a regular file"
 					  : strerrordesc_np(errno);
-	} else if (is_private(&status, binary)) {
+	} else if (!user__may_see(author, fd, root)) {
+		/* Any program may say that its source is /etc/shadow, and an annotation get passed
+		 * on. */
 		file->problem = "the binary's owner may not read it";
+	} else if (!user__may_see(user__caller(), fd, root)) {
+		file->problem = "the user who called bpfprof may not read it";
 	} else if ((size_t)status.st_size > MAX_FILE_SIZE) {
 		file->problem = "it is larger than 64 MiB";
 	} else {

@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 
+#include "base/user.h"
 #include "base/vec.h"
 
 /* Where the sources are now, if not where they were compiled. All zeroes is there. */
@@ -24,10 +25,12 @@ struct source_file {
 	VEC(const char *) lines;
 };
 
-/* `root` stands for /, and is tried first. `binary` is the state of the file that names this one.
+/*
+ * `root` stands for /, and is tried first. `binary` is the state of the file that names this one,
+ * and `author` the user who could have made it do so.
  */
 void source_file__read(struct source_file *file, struct source_places places, const char *root,
-		       const struct stat *binary);
+		       struct user author, const struct stat *binary);
 void source_file__free(struct source_file *file);
 
 /* The line with that number, from one, with spaces for its tabs, for the caller to free; or NULL.

@@ -79,6 +79,16 @@ once_drained() {
 	END
 }
 
+@test "root's private map is not for a user who has put a process at its pid" {
+	programs compiler
+	chmod 755 .
+	start "${APART[@]}" ./compiler "$FIRST" 'sh=chmod 600 $MAP' user=4242 'sh=touch /tmp/ready' run=60000
+	eventually test -e "/proc/$PID/root/tmp/ready"
+	record -p "$PID" --duration 0.3
+	refute_stacks ';first'
+	assert_said "is closed to the process's user"
+}
+
 @test "in a container: its own pid, its own /tmp, its own user, and gone by the drain" {
 	programs compiler
 	record --interval 30 -- unshare --pid --fork "${APART[@]}" \

@@ -1,5 +1,8 @@
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 
+#include "base/output.h"
 #include "ui/tui/terminal.h"
 #include "ui/tui/text_screen.h"
 
@@ -167,7 +170,9 @@ static void print(struct screen *screen)
 	errno = EEXIST;
 	for (int number = 0; !printing.out && errno == EEXIST && number < MAX_PRINTS; number++) {
 		snprintf(path, sizeof(path), "bpfprof.hist.%d", number);
-		printing.out = fopen(path, "wxe");
+
+		int fd = output__create(AT_FDCWD, path, DEFFILEMODE);
+		printing.out = fd < 0 ? NULL : alloc__check(fdopen(fd, "w"));
 	}
 	if (printing.out) {
 		browser__work(screen->browser, "Printing", print_lines, &printing);
