@@ -107,6 +107,7 @@ run: $(BUILD)/bpfprof
 include packaging/install.mk
 include tests/tests.mk
 include tests/kernel/arm64.mk
+include tests/soak/soak.mk
 
 C_FILES = $(shell find bench bpf examples include src tests vmlinux -name '*.[ch]' -o -name '*.cc')
 SHELL_FILES = .ci/run $(shell find bench packaging tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')

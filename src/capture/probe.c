@@ -18,6 +18,10 @@
 #define MAX_LOGS_SIZE (128 * MIB)
 /* To let go of a tracepoint takes the kernel up to a tenth of a second, one after the other. */
 #define MAX_TRACEPOINTS_AWAITED 4
+/* `make soak` builds a program whose buffers are too small for any real use. */
+#ifndef CRAMPED
+#define CRAMPED false
+#endif
 
 struct probe {
 	struct profiler *skeleton;
@@ -45,7 +49,7 @@ static size_t log_size(const struct probe_options *options)
 									    : options->rate > 1000);
 
 	/* With many CPUs, few are ever that busy with new stacks at one time. */
-	while (size > MIN_LOG_SIZE && 2 * size * options->cpus > MAX_LOGS_SIZE)
+	while (size > MIN_LOG_SIZE && (CRAMPED || 2 * size * options->cpus > MAX_LOGS_SIZE))
 		size /= 2;
 	return size;
 }
@@ -63,6 +67,8 @@ static struct bpf_program *probe__handler(const struct probe *probe, enum probe_
 /* Until a new program's tables are loaded all its samples spill, and a burst has very many. */
 static size_t spill_ring_size(const struct probe_options *options)
 {
+	if (CRAMPED)
+		return 64 * KIB;
 	if (options->cpus > 64)
 		return 64 * MIB;
 	if (options->bursts)
