@@ -66,15 +66,22 @@ size_t text__width(const char *text)
 	return width;
 }
 
+char *text__printable(const char *text, size_t limit)
+{
+	if (limit == TEXT_UNLIMITED || text__width(text) <= limit)
+		return spell(text, TEXT_UNLIMITED, false);
+
+	size_t dots = MIN(strlen(ELLIPSIS), limit);
+	OWNED(free) char *start = spell(text, limit - dots, false);
+	return alloc__format("%s%.*s", start, (int)dots, ELLIPSIS);
+}
+
 size_t text__print(FILE *out, const char *text, size_t limit)
 {
-	size_t width = text__width(text);
-	size_t dots = width > limit ? MIN(strlen(ELLIPSIS), limit) : 0;
-	OWNED(free) char *spelling = spell(text, limit - dots, false);
+	OWNED(free) char *printable = text__printable(text, limit);
 
-	fputs(spelling, out);
-	fwrite(ELLIPSIS, 1, dots, out);
-	return width > limit ? text__width(spelling) + dots : width;
+	fputs(printable, out);
+	return text__width(printable);
 }
 
 char *text__field(const char *text, const char *separator, char substitute)

@@ -13,7 +13,9 @@
 /* The terminal columns that text__print takes for all of `text`. */
 size_t text__width(const char *text);
 
-/* Prints `text`, cut with ".." if it is wider than `limit`. Returns the columns taken. */
+/* A printable copy, cut with ".." if it is wider than `limit`. */
+char *text__printable(const char *text, size_t limit);
+/* Prints that, and returns the columns taken. */
 size_t text__print(FILE *out, const char *text, size_t limit);
 
 /* A printable copy for a field: it has `substitute` wherever `separator` would have appeared. */

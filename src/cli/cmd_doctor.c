@@ -8,7 +8,7 @@
 static void print_finding(void *out, const char *what, const char *detail,
 			  const struct error *error)
 {
-	OWNED(free) char *text = text__field(error ? error->message : detail, "", 0);
+	OWNED(free) char *text = text__printable(error ? error->message : detail, TEXT_UNLIMITED);
 	char *remedy = error ? strchr(text, ';') : NULL;
 
 	if (remedy)

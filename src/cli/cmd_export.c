@@ -1,7 +1,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/export_target.h"
@@ -11,6 +10,7 @@
 #include "formats/folded.h"
 #include "formats/pprof.h"
 #include "ui/web/html.h"
+#include "ui/web/page_data.h"
 #include "ui/web/svg.h"
 
 static struct error *settle_format(struct settings *settings, enum export_format *format)
@@ -31,7 +31,7 @@ static struct error *settle_format(struct settings *settings, enum export_format
 	wishes->inlines = !settings->view.filter.scope.no_inlines;
 	wishes->lines = *format == EXPORT_PPROF;
 	if (*format == EXPORT_HTML && !wishes->time_step)
-		wishes->time_step = HTML_TIME_STEP;
+		wishes->time_step = PAGE_DATA_TIME_STEP;
 	return NULL;
 }
 

@@ -68,7 +68,7 @@ static void print_tables(FILE *out, const struct settings *settings, const struc
 			fprintf(out, "# %s, %" PRIu64 " recorded in %.2f s\n", date,
 				profile->events.at[event].ledger.counts[LEDGER_RECORDED],
 				(double)profile->duration / SECOND);
-		table__print(settings__pen(settings, out), hist, &settings->table);
+		hist_table__print(settings__pen(settings, out), hist, &settings->table);
 		if (dropped && !settings->table.bare)
 			fprintf(out, "# and %zu lighter rows; -E shows more\n", dropped);
 		fputc('\n', out);

@@ -11,6 +11,6 @@ void say(const char *format, ...)
 	OWNED(free) char *line = alloc__vformat(format, arguments);
 	va_end(arguments);
 
-	OWNED(free) char *printable = text__field(line, "", 0);
+	OWNED(free) char *printable = text__printable(line, TEXT_UNLIMITED);
 	fprintf(stderr, "bpfprof: %s\n", printable);
 }

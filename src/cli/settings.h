@@ -6,7 +6,7 @@
 #include "cli/diff_options.h"
 #include "cli/top_options.h"
 #include "formats/input_options.h"
-#include "ui/text/table.h"
+#include "ui/text/hist_table.h"
 
 #define DEFAULT_RECORDING "bpfprof.data"
 

@@ -77,7 +77,7 @@ struct error *show__report(const struct settings *settings, const struct profile
 	if (settings->json)
 		json__begin_report(output.stream, header ? profile : NULL);
 	else if (header)
-		table__print_facts(pen__for(output.stream), profile);
+		hist_table__print_facts(pen__for(output.stream), profile);
 	for (event_id event = first; event < end && !settings->header_only; event++) {
 		if (any_samples && !settings->json && !has_samples(&profile->events.at[event]))
 			continue;
@@ -96,8 +96,8 @@ struct error *show__report(const struct settings *settings, const struct profile
 			json__print_event(output.stream, hist, settings->table.columns,
 					  !after_another);
 		else
-			table__print(settings__pen(settings, output.stream), hist,
-				     &settings->table);
+			hist_table__print(settings__pen(settings, output.stream), hist,
+					  &settings->table);
 		after_another = true;
 	}
 	if (settings->json)

@@ -221,6 +221,10 @@ double diff__displacement(const struct diff *diff, diff_row_id id, size_t side)
 	return (double)diff__cell(diff, id, 0)->rank - diff__cell(diff, id, side)->rank;
 }
 
+const char *const diff_units[] = {
+	[DIFF_NANOSECONDS] = "ns", [DIFF_EVENTS] = "events", [DIFF_SAMPLES] = "samples"
+};
+
 const char *const diff_presences[] = {
 	[DIFF_KEPT] = "kept",
 	[DIFF_NEW] = "new",

@@ -145,7 +145,7 @@ enum diff_presence {
 	DIFF_ABSENT,
 };
 
-extern const char *const diff_presences[];
+extern const char *const diff_presences[], *const diff_units[];
 
 enum diff_presence diff__presence(const struct diff *diff, diff_row_id id, size_t side);
 

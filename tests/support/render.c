@@ -48,7 +48,7 @@ static void print_report(struct pen pen, const struct profile *profile, struct s
 			json__print_event(pen.out, hist, settings->table.columns,
 					  event == EVENT_FIRST);
 		else
-			table__print(pen, hist, &settings->table);
+			hist_table__print(pen, hist, &settings->table);
 	}
 	if (settings->json)
 		json__end_report(pen.out);

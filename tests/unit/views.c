@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "formats/recorder.h"
 #include "formats/recording.h"
-#include "ui/text/table.h"
+#include "ui/text/hist_table.h"
 
 #define START (1000 * SECOND)
 
@@ -87,9 +87,10 @@ TEST(the_header_has_the_facts_of_a_recording)
 	profile->duration = SECOND / 2;
 
 	PROFILE read = saved_and_read(profile);
-	assert_text(WRITTEN(out, table__print_facts((struct pen){ out, TEXT_UNLIMITED }, read)),
-		    "# captured on : 1970-01-02 00:00:00 UTC\n# cmdline : run\\x1b[2J\n"
-		    "# event : cpu-clock, 100 samples\n# duration : 0.500 s\n#\n");
+	assert_text(
+		WRITTEN(out, hist_table__print_facts((struct pen){ out, TEXT_UNLIMITED }, read)),
+		"# captured on : 1970-01-02 00:00:00 UTC\n# cmdline : run\\x1b[2J\n"
+		"# event : cpu-clock, 100 samples\n# duration : 0.500 s\n#\n");
 }
 
 /* Four drains of a second, none quite on time, with 10, 20, 30 and 40 samples. */

@@ -19,12 +19,6 @@ static void print_place(const struct writer *writer, u32 file, u32 line)
 		fprintf(writer->out, "\"file\":%s,\"line\":%" PRIu32, writer->paths.at[file], line);
 }
 
-static void print_count(FILE *out, struct count count)
-{
-	json__number(out, "samples", count.samples);
-	json__number(out, "period", count.period);
-}
-
 /* Innermost first, each with the place of its call. */
 static void print_inlined(const struct writer *writer, const struct origin *origin)
 {
@@ -55,7 +49,7 @@ static void print_instructions(const struct writer *writer)
 		fprintf(out, "%s\n{\"address\":\"%" PRIx64 "\"", i ? "," : "",
 			instruction->address);
 		json__string(out, ",", "text", listing__text(listing, instruction->text));
-		print_count(out, writer->annotation->counts[i]);
+		json__count(out, writer->annotation->counts[i]);
 		fputc(',', out);
 		print_place(writer, origin->file, origin->line);
 		json__number(out, "size", instruction->size);
@@ -83,7 +77,7 @@ static void print_lines(const struct writer *writer)
 			continue;
 		fprintf(out, "%s\n{", before);
 		print_place(writer, line->file, line->line);
-		print_count(out, cost->self);
+		json__count(out, cost->self);
 		json__number(out, "total_samples", cost->total.samples);
 		json__number(out, "total_period", cost->total.period);
 
@@ -119,7 +113,7 @@ void annotation__print_json(FILE *out, const struct annotation *annotation)
 		vec__push(&writer.paths, json__quote(file->path));
 	json__string(out, "{", "symbol", annotation->subject.name);
 	json__string(out, ",", "dso", basename(annotation->subject.path));
-	print_count(out, annotation->total);
+	json__count(out, annotation->total);
 	json__string(out, ",", "event", annotation->event);
 	json__string(out, ",", "path", annotation->subject.path);
 	print_instructions(&writer);

@@ -100,8 +100,7 @@ static void print_runs(FILE *out, const struct diff *diff, struct diff_side side
 		const struct diff_run *run = &diff->runs.at[i];
 
 		json__string(out, i == side.first ? "[{" : ",{", "file", diff->inputs->at[i].name);
-		json__number(out, "samples", run->counts.at[DIFF_TOTAL].total.samples);
-		json__number(out, "period", run->counts.at[DIFF_TOTAL].total.period);
+		json__count(out, run->counts.at[DIFF_TOTAL].total);
 		json__number(out, "duration_ns", run->duration);
 		fputc('}', out);
 	}
@@ -110,12 +109,8 @@ static void print_runs(FILE *out, const struct diff *diff, struct diff_side side
 
 static void print_event(FILE *out, const struct diff *diff, bool first)
 {
-	static const char *const units[] = {
-		[DIFF_NANOSECONDS] = "ns", [DIFF_EVENTS] = "events", [DIFF_SAMPLES] = "samples"
-	};
-
 	json__string(out, first ? "{" : ",{", "name", diff->event);
-	json__string(out, ",", "unit", units[diff->unit]);
+	json__string(out, ",", "unit", diff_units[diff->unit]);
 	fprintf(out, ",\"per_second\":%s", truth(diff->per_second));
 	PRINT_SIDES(out, diff, "runs", 0, print_runs(out, diff, diff->sides.at[side]));
 	print_measures(out, diff, DIFF_TOTAL);

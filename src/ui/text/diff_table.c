@@ -239,16 +239,14 @@ static void diff_table__add_side(struct diff_table *table, size_t side, struct d
 
 static void print_total(struct pen *pen, const struct diff *diff, size_t side)
 {
-	static const char *const units[] = {
-		[DIFF_NANOSECONDS] = "ms", [DIFF_EVENTS] = "events", [DIFF_SAMPLES] = "samples"
-	};
 	struct spot spot = { diff, DIFF_TOTAL, side };
 	const struct diff_side *runs = &diff->sides.at[side];
 	OWNED(free) char *label = side_label(diff, side, side ? "New" : "Old");
 	struct cell cell;
 
 	spot__fill(spot, fill_cost, &cell);
-	pen__format(pen, "# %s total: %s %s%s", label, cell.text, units[diff->unit],
+	pen__format(pen, "# %s total: %s %s%s", label, cell.text,
+		    diff->unit == DIFF_NANOSECONDS ? "ms" : diff_units[diff->unit],
 		    diff->per_second ? "/s" : "");
 	spot__fill(spot, fill_relative, &cell);
 	if (side) {

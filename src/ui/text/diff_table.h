@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/diff.h"
-#include "ui/text/table.h"
+#include "ui/text/hist_table.h"
 
 struct diff_columns {
 	bool samples, period, formula, displacement;

@@ -1,8 +1,6 @@
 #include "ui/text/grid.h"
 
-#define GAP 2
 #define SHARE_WIDTH 8
-#define LEVEL_INDENT 3
 /* A terminal's columns are narrowed no further. */
 #define MIN_KEY_WIDTH 7
 /* In a pipe nothing is cut, but one long name does not pad every line out to its length. */
@@ -41,7 +39,7 @@ static void grid__fit(struct grid *grid)
 	size_t total = 0;
 
 	vec__for_each(column, &grid->columns)
-		total += GAP + column->width;
+		total += GRID_GAP + column->width;
 	for (; total > grid->pen.width && (widest = grid__widest_key(grid)); total--)
 		widest->width--;
 }
@@ -85,7 +83,7 @@ static void grid__cell(struct grid *grid, const struct grid_column *column, cons
 		fprintf(pen->out, "%s%s%s", first ? "" : separator, mark, field);
 		return;
 	}
-	pen__space(pen, first ? 0 : GAP);
+	pen__space(pen, first ? 0 : GRID_GAP);
 	if (column->measure) {
 		pen__space(pen, column->width - text__width(text));
 		pen__share(pen, text, percent);
@@ -114,7 +112,7 @@ static void grid__print_header_line(struct grid *grid, bool as_dots)
 			text = memset(alloc__zeroed(width + 1, 1), '.', width);
 		}
 		if (joined) {
-			pen__space(&grid->pen, column->level ? 0 : GAP);
+			pen__space(&grid->pen, column->level ? 0 : GRID_GAP);
 			pen__text(&grid->pen, text, TEXT_UNLIMITED);
 		} else {
 			grid__cell(grid, column, "", text, 0);
@@ -136,9 +134,9 @@ void grid__print_line(struct grid *grid, size_t line)
 	struct cell cell;
 
 	if (!grid->separator)
-		pen__space(
-			&grid->pen,
-			GAP + (grid->level ? grid->level(grid->context, line) * LEVEL_INDENT : 0));
+		pen__space(&grid->pen,
+			   GRID_GAP + (grid->level ? grid->level(grid->context, line) * GRID_INDENT
+						   : 0));
 	vec__for_each(column, &grid->columns) {
 		if (grid__shows(grid, line, column)) {
 			grid->fill(grid->context, line, column - grid->columns.at, &cell);

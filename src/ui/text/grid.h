@@ -4,6 +4,10 @@
 #include "ui/columns.h"
 #include "ui/text/pen.h"
 
+/* Before each column; and before a line, for each level of a hierarchy. */
+#define GRID_GAP 2
+#define GRID_INDENT 3
+
 struct grid_column {
 	const char *header;
 	/* A measure is aligned to the right, and never cut. The others are keys. */

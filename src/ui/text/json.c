@@ -14,12 +14,6 @@ struct json_writer {
 	string_vec frames;
 };
 
-static void print_count(FILE *out, struct count count)
-{
-	json__number(out, "samples", count.samples);
-	json__number(out, "period", count.period);
-}
-
 static void print_reasons(FILE *out, const char *name, const struct ledger *ledger,
 			  const struct ledger_reason *reasons)
 {
@@ -80,7 +74,7 @@ static void print_chains(struct json_writer *writer, entry_id id)
 		fprintf(out, "{\"frame\":%s", *frame);
 		if (profile__is_inlined(writer->hist->profile, node->symbol))
 			fputs(",\"inlined\":true", out);
-		print_count(out, node->count);
+		json__count(out, node->count);
 		fputs(",\"chains\":[", out);
 		open++;
 	}
@@ -101,7 +95,7 @@ static void print_entry_fields(struct json_writer *writer, entry_id id)
 		json__string(out, level == first ? "" : ",", view->order.levels[level].spelling,
 			     hist__text(writer->hist, id, level, &buffer));
 	fputc('}', out);
-	print_count(out, entry->self);
+	json__count(out, entry->self);
 	if (view->children) {
 		json__number(out, "children_samples", entry->total.samples);
 		json__number(out, "children_period", entry->total.period);
@@ -162,7 +156,7 @@ void json__print_event(FILE *out, const struct hist *hist, struct column_choice 
 	struct json_writer writer = { .out = out, .hist = hist, .columns = columns };
 
 	json__string(out, first ? "{" : ",{", "name", profile__text(hist->profile, event->name));
-	print_count(out, hist->whole);
+	json__count(out, hist->whole);
 	json__number(out, "duration_ns", hist->duration);
 	print_ledger(out, hist->profile, hist->event);
 

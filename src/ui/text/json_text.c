@@ -4,7 +4,6 @@
 
 #include <jansson.h>
 
-#include "base/alloc.h"
 #include "base/text.h"
 
 char *json__quote(const char *text)
@@ -25,6 +24,12 @@ void json__string(FILE *out, const char *before, const char *name, const char *t
 void json__number(FILE *out, const char *name, u64 number)
 {
 	fprintf(out, ",\"%s\":%" PRIu64, name, number);
+}
+
+void json__count(FILE *out, struct count count)
+{
+	json__number(out, "samples", count.samples);
+	json__number(out, "period", count.period);
 }
 
 void json__close_down_to(FILE *out, u32 *open, u32 depth, const char *between)

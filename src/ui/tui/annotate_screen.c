@@ -140,7 +140,7 @@ void annotate_screen__leave_for(struct annotate_screen *self, u64 address)
 		annotate_screen__go_to(next, entry);
 }
 
-static void refresh(struct screen *screen, const struct profile *old __unused_arg)
+static void refresh(struct screen *screen)
 {
 	struct annotate_screen *self = SELF(screen);
 	CLEANUP(leaves__free) struct leaves leaves;

@@ -1,7 +1,6 @@
 #include "ui/tui/browser.h"
 
-#include "ui/tui/live.h"
-#include "ui/tui/terminal.h"
+#include "ui/tui/paint.h"
 
 struct browser {
 	const struct profile *profile;
@@ -117,115 +116,11 @@ bool browser__failed(struct browser *browser, struct error *error)
 	return true;
 }
 
-/* As many hints as fit, after the one for help. */
-static void put_hints(const struct screen *screen, struct line *line)
-{
-	char buffer[8];
-
-	line__text(line, STYLE_BOLD, "?");
-	line__text(line, STYLE_DIM, " help");
-	for (const struct action *action = screen->type->actions; action->run; action++) {
-		const char *key = key__name(action->keys[0], buffer);
-
-		if (!action->hint ||
-		    line->used + strlen(key) + strlen(action->hint) + 3 > screen->width)
-			continue;
-		line__format(line, STYLE_BOLD, "  %s", key);
-		line__format(line, STYLE_DIM, " %s", action->hint);
-	}
-}
-
-/* Returns the rows that it took. A small terminal gives up the head before the list. */
-static size_t browser__draw_head(struct browser *browser, struct screen *screen, size_t rows)
-{
-	CLEANUP(line__free) struct line line = { 0 }, next = { 0 };
-	bool more = screen->type->head(screen, 0, &next);
-	size_t row = 0;
-
-	for (; more && row + 1 < rows; row++) {
-		struct line made = next;
-
-		next = line;
-		line = made;
-		line__clear(&next);
-		more = screen->type->head(screen, row + 1, &next);
-		if (!row) {
-			line__pad_to(&line, STYLE_BAR, screen->width);
-			line__restyle(&line, STYLE_BAR);
-		}
-		terminal__paint(browser->terminal, (struct place){ row }, &line,
-				!more && screen->type->has_columns ? screen->list.left : 0);
-	}
-	return row;
-}
-
-static void browser__draw_list(struct browser *browser, struct screen *screen, size_t row)
-{
-	const struct list *list = &screen->list;
-	CLEANUP(line__free) struct line line = { 0 };
-
-	for (size_t i = list->top; i < MIN(list->len, list->top + list->height); i++) {
-		line__clear(&line);
-		screen->type->line(screen, i, &line);
-		if (i == list->selected && !screen->type->own_highlight) {
-			line__pad_to(&line, STYLE_PLAIN, list->left + screen->width);
-			line__restyle(&line, STYLE_SELECTED);
-		}
-		line__mark(&line, screen->search ?: "");
-		terminal__paint(browser->terminal, (struct place){ row++ }, &line, list->left);
-	}
-}
-
-/* Paints upwards from `*row`, while there is one. */
-static void browser__paint_above(struct browser *browser, size_t *row, struct line *line)
-{
-	if (*row)
-		terminal__paint(browser->terminal, (struct place){ --*row }, line, 0);
-	line__clear(line);
-}
-
-/* A message ends with the remedy, so it takes as many rows as it needs. */
-static void browser__draw_message(struct browser *browser, size_t *row, size_t width)
-{
-	OWNED(free) char *printable = text__field(browser->message, "", 0);
-	CLEANUP(string_vec__free) string_vec parts = { 0 };
-	CLEANUP(line__free) struct line line = { 0 };
-
-	wrap_text(&parts, printable, width, "");
-	for (size_t i = parts.len; i-- > 0;) {
-		line__text(&line, browser->message_is_error ? STYLE_WARNING : STYLE_BOLD,
-			   parts.at[i]);
-		browser__paint_above(browser, row, &line);
-	}
-}
-
 void browser__draw(struct browser *browser, struct line *bottom)
 {
-	struct screen *screen = vec__last(&browser->screens);
-	struct place size = terminal__size(browser->terminal);
-	CLEANUP(line__free) struct line line = { 0 };
-	size_t rows = size.row;
-
-	screen->width = size.column;
-	screen->height = size.row;
-	terminal__erase(browser->terminal);
-	if (bottom) {
-		browser__paint_above(browser, &rows, bottom);
-	} else if (browser->message) {
-		browser__draw_message(browser, &rows, size.column);
-	} else {
-		put_hints(screen, &line);
-		browser__paint_above(browser, &rows, &line);
-	}
-	if (browser->live.feed) {
-		live__put_state(&browser->live, &line);
-		browser__paint_above(browser, &rows, &line);
-	}
-
-	size_t head = browser__draw_head(browser, screen, rows);
-	list__settle(&screen->list, rows - head);
-	if (rows > head)
-		browser__draw_list(browser, screen, head);
+	paint_screen(browser->terminal, vec__last(&browser->screens),
+		     (struct footer){ bottom, browser->message, browser->message_is_error,
+				      browser__live(browser) });
 }
 
 static const struct action *action_for(const struct action *actions, int key)
@@ -320,8 +215,10 @@ static void browser__refresh(struct browser *browser)
 		return;
 	browser->profile = browser->live.shown;
 	browser->live.need = DWARF_UNUSED;
-	vec__for_each(screen, &browser->screens)
-		(*screen)->type->refresh(*screen, old);
+	vec__for_each(screen, &browser->screens) {
+		if ((*screen)->type->refresh)
+			(*screen)->type->refresh(*screen);
+	}
 	feed__set_need(browser->live.feed, browser->live.need);
 }
 

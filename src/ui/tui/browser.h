@@ -45,7 +45,7 @@ bool browser__failed(struct browser *browser, struct error *error);
 /* No refresh comes during any of the following. */
 
 /* Reads a line, for the caller to free; or NULL after Esc. */
-char *browser__prompt(struct browser *browser, const char *label, const char *initial);
+char *browser__prompt(struct browser *browser, const char *label);
 /* The index of the item that the user chose, or -1. */
 int browser__menu(struct browser *browser, const string_vec *items);
 /*

@@ -1,5 +1,6 @@
 #include <errno.h>
 
+#include "ui/tui/live.h"
 #include "ui/tui/terminal.h"
 #include "ui/tui/text_screen.h"
 
@@ -115,7 +116,7 @@ static void previous_match(struct screen *screen)
 
 bool screen__ask_search(struct screen *screen)
 {
-	OWNED(free) char *text = browser__prompt(screen->browser, "Search", "");
+	OWNED(free) char *text = browser__prompt(screen->browser, "Search");
 
 	if (!text)
 		return false;
@@ -187,7 +188,7 @@ static void redraw(struct screen *screen)
 	terminal__distrust(browser__terminal(screen->browser));
 }
 
-static void close_screen(struct screen *screen)
+void screen__close(struct screen *screen)
 {
 	browser__pop(screen->browser);
 }
@@ -215,7 +216,27 @@ const struct action common_actions[] = {
 	{ { CONTROL('L') }, redraw, "draw the screen anew" },
 	{ { '?', 'h', PRESS_F1 }, text_screen__open_help, "this help" },
 	{ { PRESS_ESCAPE }, back, "go back" },
-	{ { 'q' }, close_screen, "close this screen; on the first, quit" },
+	{ { 'q' }, screen__close, "close this screen; on the first, quit" },
 	{ { 'Q', CONTROL('C') }, quit, "quit" },
+	{ { 0 } },
+};
+
+static void toggle_zeroing(struct screen *screen)
+{
+	struct feed *feed = browser__live(screen->browser)->feed;
+
+	feed__set_zeroing(feed, !feed__is_zeroing(feed));
+}
+
+static void toggle_frozen(struct screen *screen)
+{
+	struct live *live = browser__live(screen->browser);
+
+	live->frozen = !live->frozen;
+}
+
+const struct action live_actions[] = {
+	{ { 'z' }, toggle_zeroing, "zero the counts at each refresh, or let them decay again" },
+	{ { 'f' }, toggle_frozen, "freeze the screen, or go on" },
 	{ { 0 } },
 };

@@ -76,14 +76,11 @@ static void draw_prompt(struct browser *browser, const char *label, const struct
 	terminal__show(terminal, &(struct place){ size.row - 1, cursor - skip });
 }
 
-char *browser__prompt(struct browser *browser, const char *label, const char *initial)
+char *browser__prompt(struct browser *browser, const char *label)
 {
 	struct input input = { 0 };
 	int key = browser__terminal(browser) ? PRESS_NONE : PRESS_QUIT;
-	wchar_t character;
 
-	for (int bytes; (bytes = mbtowc(&character, initial, MB_CUR_MAX)) > 0; initial += bytes)
-		input__insert(&input, character);
 	while (key != PRESS_ENTER && key != PRESS_ESCAPE && key != PRESS_QUIT) {
 		input__edit(&input, key);
 		draw_prompt(browser, label, &input);

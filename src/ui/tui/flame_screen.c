@@ -48,31 +48,6 @@ static symbol_id flame__symbol(struct flame_screen *flame)
 	return flames__symbol(flame->flames, flame__selection(flame));
 }
 
-static const char *flame__name(const struct flame_screen *flame, const struct box *box)
-{
-	return flame_graph__text(&flame->flames->graph, box);
-}
-
-static bool flame__matches(const struct flame_screen *flame, const struct box *box)
-{
-	return flame->screen.search && box->depth &&
-	       strcasestr(flame__name(flame, box), flame->screen.search);
-}
-
-/* A sample counts once, however many of its frames match. */
-static u64 flame__matched_period(const struct flame_screen *flame)
-{
-	u64 period = 0, end = 0;
-
-	vec__for_each(box, &flame->flames->graph.boxes) {
-		if (box->start >= end && flame__matches(flame, box)) {
-			period += box->count.period;
-			end = box->start + box->count.period;
-		}
-	}
-	return period;
-}
-
 static void put_selection(struct flame_screen *flame, struct line *line)
 {
 	const struct hist *hist = flame->flames->hist;
@@ -83,7 +58,7 @@ static void put_selection(struct flame_screen *flame, struct line *line)
 
 	line__share(line, percent(box->count.period, hist->whole.period));
 	line__format(line, STYLE_PLAIN, "  %" PRIu64 " samples  ", box->count.samples);
-	line__text(line, STYLE_BOLD, flame__name(flame, box));
+	line__text(line, STYLE_BOLD, flame_graph__text(&flame->flames->graph, box));
 	if (symbol > SYMBOL_INCOMPLETE)
 		line__format(line, STYLE_DIM, "  %sin %s",
 			     profile__is_inlined(profile, symbol) ? "inlined " : "",
@@ -105,7 +80,8 @@ static bool make_head(struct screen *screen, size_t index, struct line *line)
 		if (screen->search)
 			line__format(line, STYLE_ACCENT, "%s'%s' is in %.2f%%",
 				     line->used ? "; " : "", screen->search,
-				     percent(flame__matched_period(flame), hist->whole.period));
+				     percent(flames__matched_period(flame->flames, screen->search),
+					     hist->whole.period));
 	}
 	return index <= 2;
 }
@@ -128,8 +104,9 @@ static enum style flame__style(const struct flame_screen *flame, const struct bo
 		[FLAME_UNKNOWN] = STYLE_FLAME_OTHER,
 	};
 
-	return flame__matches(flame, box) ? STYLE_MATCH
-					  : styles[flame_graph__kind(&flame->flames->graph, box)];
+	return flames__matches(flame->flames, box, flame->screen.search)
+		       ? STYLE_MATCH
+		       : styles[flame_graph__kind(&flame->flames->graph, box)];
 }
 
 /* The selected box is a column wide at least, which its neighbours give up. */
@@ -159,7 +136,8 @@ static void make_line(struct screen *screen, size_t depth, struct line *line)
 		line__pad_to(line, STYLE_PLAIN, from);
 		line__text(line, style, to - from > 1 ? "[" : "|");
 		if (to - from >= MIN_NAMED_WIDTH)
-			line__field(line, style, flame__name(flame, box), to - from - 2);
+			line__field(line, style, flame_graph__text(&flame->flames->graph, box),
+				    to - from - 2);
 		line__pad_to(line, style, to - 1);
 		line__text(line, style, to - from > 1 ? "]" : "");
 	}
@@ -204,7 +182,13 @@ static void zoom_in(struct screen *screen)
 	screen->list.top = screen->list.selected - MIN(screen->list.selected, CALLERS_IN_SIGHT);
 }
 
-/* An earlier zoom that does not hold the selection is widened until it does. */
+/* Until it holds the selection. */
+static void flame__widen_zoom(struct flame_screen *flame)
+{
+	while (!flames__holds(flame->flames, flame->zoom, flame->tip))
+		flame->zoom = flame->flames->graph.boxes.at[flame->zoom].parent;
+}
+
 static bool zoom_out(struct screen *screen)
 {
 	struct flame_screen *flame = FLAME(screen);
@@ -212,57 +196,38 @@ static bool zoom_out(struct screen *screen)
 	if (!flame->earlier_zooms.len)
 		return false;
 	flame->zoom = flame->earlier_zooms.at[--flame->earlier_zooms.len];
-	while (!flames__holds(flame->flames, flame->zoom, flame->tip))
-		flame->zoom = flame->flames->graph.boxes.at[flame->zoom].parent;
+	flame__widen_zoom(flame);
 	return true;
 }
 
-/* Heaviest first, and then from the left. */
-static bool goes_before(const struct box *a, const struct box *b)
+/* See flames__next_match. */
+static void flame__find(struct flame_screen *flame, u32 from, bool forwards)
 {
-	return a->count.period != b->count.period ? a->count.period > b->count.period : a < b;
-}
+	u32 match = flames__next_match(flame->flames, flame->screen.search, from, forwards);
 
-/* Goes round the matches, on from `from`; or starts with the heaviest, if that is NULL. */
-static void flame__find(struct flame_screen *flame, const struct box *from, bool forwards)
-{
-	const struct box *first = NULL, *next = NULL;
-
-	vec__for_each(box, &flame->flames->graph.boxes) {
-		if (!flame__matches(flame, box))
-			continue;
-		if (!first || goes_before(box, first) == forwards)
-			first = box;
-		if (from && box != from && goes_before(from, box) == forwards &&
-		    (!next || goes_before(box, next) == forwards))
-			next = box;
-	}
-	if (!first) {
+	if (match == BOX_ROOT) {
 		browser__say(flame->screen.browser, "No box matches; / searches");
 		return;
 	}
-	flame__select(flame, (next ?: first) - flame->flames->graph.boxes.at);
+	flame__select(flame, match);
 	flame->screen.list.to_centre = true;
-	while (!flames__holds(flame->flames, flame->zoom, flame->tip))
-		flame->zoom = flame->flames->graph.boxes.at[flame->zoom].parent;
+	flame__widen_zoom(flame);
 }
 
 static void search(struct screen *screen)
 {
 	if (screen__ask_search(screen) && screen->search)
-		flame__find(FLAME(screen), NULL, true);
+		flame__find(FLAME(screen), BOX_ROOT, true);
 }
 
 static void next_match(struct screen *screen)
 {
-	flame__find(FLAME(screen),
-		    &FLAME(screen)->flames->graph.boxes.at[flame__selection(FLAME(screen))], true);
+	flame__find(FLAME(screen), flame__selection(FLAME(screen)), true);
 }
 
 static void previous_match(struct screen *screen)
 {
-	flame__find(FLAME(screen),
-		    &FLAME(screen)->flames->graph.boxes.at[flame__selection(FLAME(screen))], false);
+	flame__find(FLAME(screen), flame__selection(FLAME(screen)), false);
 }
 
 static void annotate(struct screen *screen)
@@ -315,7 +280,7 @@ static void flame__build(void *context)
 	flame->screen.list.len = flame->flames->levels.len;
 }
 
-static void refresh(struct screen *screen, const struct profile *old_profile __unused_arg)
+static void refresh(struct screen *screen)
 {
 	struct flame_screen *flame = FLAME(screen);
 	struct flames *old = flame->flames;

@@ -88,3 +88,43 @@ u32 flames__find(const struct flames *flames, const struct flames *other, u32 bo
 	}
 	return found;
 }
+
+bool flames__matches(const struct flames *flames, const struct box *box, const char *text)
+{
+	return text && box->depth && strcasestr(flame_graph__text(&flames->graph, box), text);
+}
+
+u64 flames__matched_period(const struct flames *flames, const char *text)
+{
+	u64 period = 0, end = 0;
+
+	vec__for_each(box, &flames->graph.boxes) {
+		if (box->start >= end && flames__matches(flames, box, text)) {
+			period += box->count.period;
+			end = box->start + box->count.period;
+		}
+	}
+	return period;
+}
+
+/* Heaviest first, and then from the left. */
+static bool goes_before(const struct box *a, const struct box *b)
+{
+	return a->count.period != b->count.period ? a->count.period > b->count.period : a < b;
+}
+
+u32 flames__next_match(const struct flames *flames, const char *text, u32 from, bool forwards)
+{
+	const struct box *boxes = flames->graph.boxes.at, *first = NULL, *next = NULL;
+
+	vec__for_each(box, &flames->graph.boxes) {
+		if (!flames__matches(flames, box, text))
+			continue;
+		if (!first || goes_before(box, first) == forwards)
+			first = box;
+		if (box != &boxes[from] && goes_before(&boxes[from], box) == forwards &&
+		    (!next || goes_before(box, next) == forwards))
+			next = box;
+	}
+	return first ? (next ?: first) - boxes : BOX_ROOT;
+}

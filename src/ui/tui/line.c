@@ -33,7 +33,7 @@ static void line__append(struct line *line, enum style style, const char *bytes,
 
 void line__text(struct line *line, enum style style, const char *text)
 {
-	OWNED(free) char *printable = text__field(text, "", 0);
+	OWNED(free) char *printable = text__printable(text, TEXT_UNLIMITED);
 
 	line__append(line, style, printable, strlen(printable));
 	line->used += text__width(printable);
@@ -51,13 +51,10 @@ void line__format(struct line *line, enum style style, const char *format, ...)
 
 void line__field(struct line *line, enum style style, const char *text, size_t width)
 {
-	OWNED(free) char *cut = NULL;
-	size_t size, end = line->used + width;
-	FILE *out = alloc__check(open_memstream(&cut, &size));
+	OWNED(free) char *cut = text__printable(text, width);
+	size_t end = line->used + width;
 
-	line->used += text__print(out, text, width);
-	fclose(out);
-	line__append(line, style, cut, size);
+	line__text(line, style, cut);
 	line__pad_to(line, style, end);
 }
 

@@ -1,7 +1,6 @@
 #include "ui/tui/live.h"
 
 #include "base/clock.h"
-#include "ui/tui/browser.h"
 
 void live__free(struct live *live)
 {
@@ -51,23 +50,3 @@ void live__put_state(const struct live *live, struct line *line)
 			     feed__is_zeroing(live->feed) ? "counts are zeroed at each refresh (z)"
 							  : "counts decay, z zeroes them");
 }
-
-static void toggle_zeroing(struct screen *screen)
-{
-	struct feed *feed = browser__live(screen->browser)->feed;
-
-	feed__set_zeroing(feed, !feed__is_zeroing(feed));
-}
-
-static void toggle_frozen(struct screen *screen)
-{
-	struct live *live = browser__live(screen->browser);
-
-	live->frozen = !live->frozen;
-}
-
-const struct action live_actions[] = {
-	{ { 'z' }, toggle_zeroing, "zero the counts at each refresh, or let them decay again" },
-	{ { 'f' }, toggle_frozen, "freeze the screen, or go on" },
-	{ { 0 } },
-};

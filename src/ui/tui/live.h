@@ -1,9 +1,8 @@
-/* What the browser has in `top`, whichever screen it shows: the feed, and the keys that steer it.
- */
+/* What the browser has in `top`, whichever screen it shows: the feed, and its latest news. */
 #pragma once
 
 #include "capture/feed.h"
-#include "ui/tui/screen.h"
+#include "ui/tui/line.h"
 
 /* Set `feed`, and leave the rest zero. */
 struct live {
@@ -23,5 +22,3 @@ bool live__listen(struct live *live);
 bool live__advance(struct live *live, struct profile **old);
 /* Says whether it is live, frozen or over. */
 void live__put_state(const struct live *live, struct line *line);
-
-extern const struct action live_actions[];

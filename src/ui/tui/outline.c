@@ -2,7 +2,6 @@
 
 #include "ui/text/chain_text.h"
 
-#define LEVEL_INDENT 3
 /* The width of "+ 12.34% ". */
 #define BRANCH_WIDTH 10
 /* Deep branches are indented no further than leaves this for a name. */
@@ -201,14 +200,15 @@ void outline__free(struct outline *outline)
 static void put_cell(const struct sheet *sheet, const struct grid_column *column, enum style style,
 		     const char *mark, const char *text, struct line *line)
 {
-	if (column > sheet->grid.columns.at)
-		line__pad_to(line, STYLE_PLAIN, line->used + SHEET_GAP);
+	if (column > sheet->table.grid.columns.at)
+		line__pad_to(line, STYLE_PLAIN, line->used + GRID_GAP);
 
 	size_t end = line->used + column->width;
 	line__text(line, STYLE_DIM, mark);
 	if (column->measure)
 		line__pad_to(line, style, end - MIN(column->width, text__width(text)));
-	if (column->measure || sheet->view.hierarchy || column == &vec__last(&sheet->grid.columns))
+	if (column->measure || sheet->view.hierarchy ||
+	    column == &vec__last(&sheet->table.grid.columns))
 		line__text(line, style, text);
 	else
 		line__field(line, style, text, end - MIN(end, line->used));
@@ -216,8 +216,8 @@ static void put_cell(const struct sheet *sheet, const struct grid_column *column
 
 void outline__put_headers(const struct sheet *sheet, struct line *line)
 {
-	line__pad_to(line, STYLE_PLAIN, SHEET_GAP);
-	vec__for_each(column, &sheet->grid.columns) {
+	line__pad_to(line, STYLE_PLAIN, GRID_GAP);
+	vec__for_each(column, &sheet->table.grid.columns) {
 		if (sheet->view.hierarchy && !column->measure && column->level)
 			line__format(line, STYLE_BOLD, " / %s", column->header);
 		else
@@ -229,12 +229,12 @@ static void put_row(const struct sheet *sheet, const struct item *item, struct l
 {
 	struct cell cell;
 
-	for (size_t i = 0; i < sheet->columns.len; i++) {
-		const struct grid_column *column = &sheet->grid.columns.at[i];
+	for (size_t i = 0; i < sheet->table.columns.len; i++) {
+		const struct grid_column *column = &sheet->table.grid.columns.at[i];
 
 		if (sheet->view.hierarchy && !column->measure && column->level != item->indent)
 			continue;
-		column__fill(&sheet->columns.at[i], sheet->hist, item->entry, &cell);
+		column__fill(&sheet->table.columns.at[i], sheet->hist, item->entry, &cell);
 		put_cell(sheet, column, style_of(cell.percent), cell.mark, cell.text, line);
 	}
 }
@@ -250,13 +250,13 @@ static void put_frame(const struct profile *profile, const struct item *item, st
 
 void outline__put_item(const struct sheet *sheet, const struct item *item, struct line *line)
 {
-	size_t width = sheet->grid.pen.width;
+	size_t width = sheet->table.grid.pen.width;
 	size_t most =
 		MAX(width, BRANCH_WIDTH + MIN_NAME_WIDTH + 20) - BRANCH_WIDTH - MIN_NAME_WIDTH;
-	size_t indent = MIN((size_t)item->indent * LEVEL_INDENT, most);
+	size_t indent = MIN((size_t)item->indent * GRID_INDENT, most);
 
 	/* Where the indent no longer tells the depth, a number does. */
-	if (indent < (size_t)item->indent * LEVEL_INDENT)
+	if (indent < (size_t)item->indent * GRID_INDENT)
 		line__format(line, STYLE_DIM, "%*u", (int)indent - 1, item->indent);
 	line__pad_to(line, STYLE_PLAIN, indent);
 	line__text(line, STYLE_PLAIN, !item->foldable ? "  " : item->open ? "- " : "+ ");

@@ -231,7 +231,7 @@ static void toggle_relative(struct screen *screen)
 
 static void ask_limit(struct screen *screen)
 {
-	OWNED(free) char *text = browser__prompt(screen->browser, "Hide rows below (%)", "");
+	OWNED(free) char *text = browser__prompt(screen->browser, "Hide rows below (%)");
 	double limit = 0;
 
 	if (!text)
@@ -254,7 +254,7 @@ static void ask_keys(struct screen *screen)
 			     order->levels[level].spelling);
 
 	OWNED(free) char *label = alloc__format("Sort keys (now %s)", line__string(&now));
-	OWNED(free) char *text = browser__prompt(screen->browser, label, "");
+	OWNED(free) char *text = browser__prompt(screen->browser, label);
 	if (!text || !*text)
 		return;
 

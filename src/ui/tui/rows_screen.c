@@ -134,7 +134,7 @@ void rows__refold(struct rows *rows)
 	rows__remake(rows, rows->sheet, 0);
 }
 
-static void refresh(struct screen *screen, const struct profile *old __unused_arg)
+static void refresh(struct screen *screen)
 {
 	struct rows *rows = SCREEN_AS(struct rows, screen);
 	struct remake remake = { rows, browser__profile(screen->browser) };

@@ -47,25 +47,27 @@ struct screen_type {
 	bool (*head)(struct screen *screen, size_t index, struct line *line);
 	/* Makes a line of the list. The browser highlights the selected one. */
 	void (*line)(struct screen *screen, size_t index, struct line *line);
-	/*
-	 * In `top`: browser__profile is a new one, in which only events have kept their ids. `old`
-	 * is freed once every screen has been told. A function whose samples have all decayed is
-	 * not in the new one, and may be back in the next. See list__follow.
-	 */
-	void (*refresh)(struct screen *screen, const struct profile *old);
 	/* Frees all of the screen's own struct. */
 	void (*free)(struct screen *screen);
 
 	/* The rest are optional. Undoes a step within the screen; if false, Esc closes it. */
 	bool (*back)(struct screen *screen);
+	/*
+	 * In `top`: browser__profile is a new one, in which only events have kept their ids. The
+	 * old one is freed once every screen has been told. A function whose samples have all
+	 * decayed is not in the new one, and may be back in the next. See list__follow.
+	 */
+	void (*refresh)(struct screen *screen);
 	/* The selected line is not to be highlighted. */
 	bool own_highlight;
 	/* The last line of the head names the columns, and so scrolls sideways with them. */
 	bool has_columns;
 };
 
-/* The keys of every screen. */
-extern const struct action common_actions[];
+/* The keys of every screen; and those that it has in `top`. */
+extern const struct action common_actions[], live_actions[];
 
 /* For a screen with a search of its own: prompts for `search`. False after Esc. */
 bool screen__ask_search(struct screen *screen);
+/* Of the top screen. */
+void screen__close(struct screen *screen);

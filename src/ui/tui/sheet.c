@@ -40,20 +40,6 @@ static void sheet__find_paths(struct sheet *sheet)
 	}
 }
 
-static u32 sheet__level(const void *context, size_t line)
-{
-	const struct hist *hist = ((const struct sheet *)context)->hist;
-
-	return hist->entries.at[hist->lines.at[line]].level;
-}
-
-static void sheet__fill(const void *context, size_t line, size_t column, struct cell *cell)
-{
-	const struct sheet *sheet = context;
-
-	column__fill(&sheet->columns.at[column], sheet->hist, sheet->hist->lines.at[line], cell);
-}
-
 struct sheet *sheet__new(const struct profile *profile, const struct digest *digest,
 			 const struct view *view, event_id event, struct column_choice columns)
 {
@@ -65,12 +51,7 @@ struct sheet *sheet__new(const struct profile *profile, const struct digest *dig
 	for (stack_id id = STACK_NONE + 1; id < profile->stacks.len && !sheet->has_chains; id++)
 		sheet->has_chains = profile->stacks.at[id].parent != STACK_NONE;
 
-	columns__choose(&sheet->columns, sheet->hist, columns);
-	sheet->grid = (struct grid){ .level = view->hierarchy ? sheet__level : NULL,
-				     .fill = sheet__fill,
-				     .context = sheet };
-	vec__for_each(column, &sheet->columns)
-		vec__push(&sheet->grid.columns, { column->header, column->measure, column->index });
+	hist_table__init(&sheet->table, sheet->hist, columns);
 	return sheet;
 }
 
@@ -81,8 +62,7 @@ void sheet__free(struct sheet *sheet)
 	vec__for_each(merged, &sheet->merged)
 		vec__free(&merged->nodes);
 	table__free(&sheet->merged);
-	grid__free(&sheet->grid);
-	vec__free(&sheet->columns);
+	hist_table__free(&sheet->table);
 	free(sheet->paths);
 	hist__free(sheet->hist);
 	free(sheet);
@@ -91,13 +71,13 @@ void sheet__free(struct sheet *sheet)
 /* Returns the columns of the screen that are left over. */
 static size_t sheet__measure(struct sheet *sheet, size_t lines)
 {
-	struct grid *grid = &sheet->grid;
+	struct grid *grid = &sheet->table.grid;
 	size_t total = 0;
 
 	grid->lines = MIN(sheet->hist->lines.len, lines);
 	grid__lay_out(grid);
 	vec__for_each(column, &grid->columns)
-		total += SHEET_GAP + column->width;
+		total += GRID_GAP + column->width;
 	return grid->pen.width - MIN(grid->pen.width, total);
 }
 
@@ -105,17 +85,17 @@ void sheet__lay_out(struct sheet *sheet, size_t width)
 {
 	CLEANUP(vec__free) u64_vec for_all = { 0 };
 
-	if (sheet->grid.pen.width == width)
+	if (sheet->table.grid.pen.width == width)
 		return;
-	sheet->grid.pen.width = width;
+	sheet->table.grid.pen.width = width;
 	if (sheet__measure(sheet, MEASURED_LINES) || sheet->view.hierarchy)
 		return;
-	vec__for_each(column, &sheet->grid.columns)
+	vec__for_each(column, &sheet->table.grid.columns)
 		vec__push(&for_all, column->width);
 
 	size_t spare = sheet__measure(sheet, HEAVY_LINES);
 	for (size_t i = 0; i < for_all.len; i++) {
-		size_t *has = &sheet->grid.columns.at[i].width;
+		size_t *has = &sheet->table.grid.columns.at[i].width;
 		size_t more = MIN(spare, for_all.at[i] - MIN(for_all.at[i], *has));
 
 		*has += more;

@@ -3,10 +3,7 @@
 
 #include "profile/chains.h"
 #include "profile/digest.h"
-#include "ui/text/grid.h"
-
-/* Before each column. */
-#define SHEET_GAP 2
+#include "ui/text/hist_table.h"
 
 typedef VEC(struct chain_node) chain_node_vec;
 
@@ -28,9 +25,7 @@ struct sheet {
 	u64 *paths;
 	/* Whether any stack has a caller. */
 	bool has_chains;
-	column_vec columns;
-	/* Has their widths. */
-	struct grid grid;
+	struct hist_table table;
 	TABLE(struct merged_chains) merged;
 };
 

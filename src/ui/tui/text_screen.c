@@ -1,6 +1,5 @@
 #include "ui/tui/text_screen.h"
 
-#include "ui/tui/live.h"
 #include "ui/tui/terminal.h"
 
 #define KEYS_WIDTH 17
@@ -28,10 +27,6 @@ static void make_line(struct screen *screen, size_t index, struct line *line)
 	line__text(line, *text == ' ' ? STYLE_PLAIN : STYLE_BOLD, text);
 }
 
-static void keep(struct screen *screen __unused_arg, const struct profile *old __unused_arg)
-{
-}
-
 static void free_screen(struct screen *screen)
 {
 	struct text_screen *text = SCREEN_AS(struct text_screen, screen);
@@ -41,13 +36,8 @@ static void free_screen(struct screen *screen)
 	free(text);
 }
 
-static void close_screen(struct screen *screen)
-{
-	browser__pop(screen->browser);
-}
-
 static const struct action actions[] = {
-	{ { 'q', '?', 'h' }, close_screen, "go back", "back" },
+	{ { 'q', '?', 'h' }, screen__close, "go back", "back" },
 	{ { 0 } },
 };
 
@@ -56,7 +46,6 @@ static const struct screen_type text_type = {
 	.actions = actions,
 	.head = make_head,
 	.line = make_line,
-	.refresh = keep,
 	.free = free_screen,
 };
 

@@ -1,6 +1,5 @@
 #include "ui/web/html.h"
 
-#include "base/clock.h"
 #include "formats/folded_input.h"
 #include "ui/web/page_data.h"
 

@@ -5,9 +5,6 @@
 
 #include "profile/diff.h"
 
-/* The time that a profile's rows should be told apart by, where they have no slots of their own. */
-#define HTML_TIME_STEP (10 * MILLISECOND)
-
 /* Of the events from `first` to before `end`. */
 void html__write(FILE *out, const struct profile *profile, const struct filter *filter,
 		 event_id first, event_id end, const char *title);

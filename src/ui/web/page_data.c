@@ -7,10 +7,8 @@
 
 #include <inttypes.h>
 
-#include "base/clock.h"
 #include "base/varint.h"
 #include "ui/text/json_text.h"
-#include "ui/web/html.h"
 
 #define MAX_BOXES 200000
 #define MAX_COLUMNS 150
@@ -110,8 +108,8 @@ static void put_columns(struct packer *packer, const struct profile *profile)
 	packer->column_of = alloc__zeroed(profile->slots.len, sizeof(u32));
 
 	u64 first = slots[order.at[0]].start;
-	u64 width =
-		roundup((slots[vec__last(&order)].start - first) / MAX_COLUMNS + 1, HTML_TIME_STEP);
+	u64 width = roundup((slots[vec__last(&order)].start - first) / MAX_COLUMNS + 1,
+			    PAGE_DATA_TIME_STEP);
 	u64 origin = profile->clock_times || !profile->start ? first : MIN(profile->start, first);
 
 	for (u32 i = 0, column = 1; i < order.len; column++) {
@@ -248,14 +246,11 @@ static void put_totals(FILE *out, const struct flame_paths *paths, u32 old_sourc
 
 void page_data__graph(FILE *out, struct flame_graph *graph, const struct graph_facts *facts)
 {
-	static const char *const units[] = {
-		[DIFF_NANOSECONDS] = "ns", [DIFF_EVENTS] = "events", [DIFF_SAMPLES] = "samples"
-	};
 	struct packer packer = { out, graph, .compares = facts->old_sources };
 
 	flame_graph__grow(graph, MAX_BOXES, BOXES_BY_NAME);
 	page_data__string(out, "\n{\"label\":", facts->label);
-	json__string(out, ",", "unit", units[facts->unit]);
+	json__string(out, ",", "unit", diff_units[facts->unit]);
 	json__number(out, "perSecond", facts->per_second);
 	json__number(out, "compares", packer.compares);
 	json__number(out, "significant", facts->significant);

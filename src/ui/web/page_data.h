@@ -3,8 +3,12 @@
 
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "profile/diff.h"
 #include "profile/flame_graph.h"
+
+/* The time that a profile's rows should be told apart by, where they have no slots of their own. */
+#define PAGE_DATA_TIME_STEP (10 * MILLISECOND)
 
 struct graph_facts {
 	const char *label;

@@ -36,12 +36,8 @@ static const char style[] =
 /* Cut to `limit` columns. */
 static void put_text(FILE *out, const char *text, size_t limit)
 {
-	OWNED(free) char *shown = NULL;
-	size_t size;
-	FILE *memory = alloc__check(open_memstream(&shown, &size));
+	OWNED(free) char *shown = text__printable(text, limit);
 
-	text__print(memory, text, limit);
-	fclose(memory);
 	for (const char *at = shown; *at; at++) {
 		if (strchr("<>&", *at))
 			fprintf(out, "&#%d;", *at);

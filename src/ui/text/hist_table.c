@@ -1,28 +1,42 @@
-#include "ui/text/table.h"
+#include "ui/text/hist_table.h"
 
 #include <inttypes.h>
 
 #include "base/clock.h"
 #include "ui/text/chain_text.h"
-#include "ui/text/grid.h"
 
-struct table {
-	const struct hist *hist;
-	column_vec columns;
-};
-
-static u32 table__level(const void *context, size_t line)
+static u32 hist_table__level(const void *context, size_t line)
 {
-	const struct hist *hist = ((const struct table *)context)->hist;
+	const struct hist *hist = ((const struct hist_table *)context)->hist;
 
 	return hist->entries.at[hist->lines.at[line]].level;
 }
 
-static void table__fill(const void *context, size_t line, size_t column, struct cell *cell)
+static void hist_table__fill(const void *context, size_t line, size_t column, struct cell *cell)
 {
-	const struct table *table = context;
+	const struct hist_table *table = context;
 
 	column__fill(&table->columns.at[column], table->hist, table->hist->lines.at[line], cell);
+}
+
+void hist_table__init(struct hist_table *table, const struct hist *hist,
+		      struct column_choice columns)
+{
+	*table = (struct hist_table){
+		hist, .grid = { .lines = hist->lines.len,
+				.level = hist->view->hierarchy ? hist_table__level : NULL,
+				.fill = hist_table__fill,
+				.context = table }
+	};
+	columns__choose(&table->columns, hist, columns);
+	vec__for_each(column, &table->columns)
+		vec__push(&table->grid.columns, { column->header, column->measure, column->index });
+}
+
+void hist_table__free(struct hist_table *table)
+{
+	grid__free(&table->grid);
+	vec__free(&table->columns);
 }
 
 static void print_totals(struct pen *pen, const struct hist *hist)
@@ -47,41 +61,34 @@ static void print_totals(struct pen *pen, const struct hist *hist)
 	fputs("#\n", pen->out);
 }
 
-void table__print(struct pen pen, const struct hist *hist, const struct table_style *style)
+void hist_table__print(struct pen pen, const struct hist *hist, const struct table_style *style)
 {
-	struct table table = { .hist = hist };
-	CLEANUP(grid__free)
-	struct grid grid = { .pen = pen,
-			     .separator = style->separator,
-			     .lines = hist->lines.len,
-			     .level = hist->view->hierarchy ? table__level : NULL,
-			     .fill = table__fill,
-			     .context = &table };
+	CLEANUP(hist_table__free) struct hist_table table;
 	CLEANUP(chains__free) struct chains chains;
+	struct grid *grid = &table.grid;
 
-	columns__choose(&table.columns, hist, style->columns);
-	vec__for_each(column, &table.columns)
-		vec__push(&grid.columns, { column->header, column->measure, column->index });
-	grid__lay_out(&grid);
+	hist_table__init(&table, hist, style->columns);
+	grid->pen = pen;
+	grid->separator = style->separator;
+	grid__lay_out(grid);
 	if (!style->bare) {
-		print_totals(&grid.pen, hist);
-		grid__print_headers(&grid);
+		print_totals(&grid->pen, hist);
+		grid__print_headers(grid);
 	}
 
 	chains__init(&chains, hist);
 	for (size_t line = 0; line < hist->lines.len; line++) {
 		entry_id id = hist->lines.at[line];
 
-		grid__print_line(&grid, line);
+		grid__print_line(grid, line);
 		if (hist->view->chain_style != CHAINS_NONE && hist__is_leaf(hist, id)) {
 			chains__merge(&chains, id);
-			chain_text__print(&grid.pen, &chains);
+			chain_text__print(&grid->pen, &chains);
 		}
 	}
-	vec__free(&table.columns);
 }
 
-void table__print_facts(struct pen pen, const struct profile *profile)
+void hist_table__print_facts(struct pen pen, const struct profile *profile)
 {
 	vec__for_each(fact, &profile->facts) {
 		pen__format(&pen, "# %s : %s", profile__text(profile, fact->name),
