@@ -111,9 +111,3 @@ const struct option_spec diff_options[] = {
 	{ 0 },
 };
 /* clang-format on */
-
-void diff_options__free(struct diff_options *options)
-{
-	vec__free(&options->old);
-	vec__free(&options->new);
-}

@@ -21,7 +21,8 @@ void settings__free(struct settings *settings)
 	event_request__free(&settings->capture.events);
 	target_spec__free(&settings->capture.target);
 	filter__free(&settings->view.filter);
-	diff_options__free(&settings->diff);
+	vec__free(&settings->diff.old);
+	vec__free(&settings->diff.new);
 	vec__free(&settings->inputs);
 	finder__free(settings->input.finder);
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "capture/capture.h"
-#include "cli/annotate_options.h"
-#include "cli/diff_options.h"
-#include "cli/top_options.h"
+#include "formats/annotator.h"
 #include "formats/input_options.h"
-#include "ui/text/hist_table.h"
+#include "ui/text/annotation_text.h"
+#include "ui/text/diff_table.h"
 
 #define DEFAULT_RECORDING "bpfprof.data"
+#define TOP_USUAL_KEYS "dso,symbol"
+#define DIFF_SORT_DEFAULT "dso,symbol"
 
 /* What the options said of the view, where the outcome depends on several of them. */
 struct view_words {
@@ -29,6 +30,33 @@ struct saving {
 	/* How long each file of a series lasts, and how many stay. Zero for no series; for all. */
 	u64 rotate, keep;
 	bool pprof;
+};
+
+struct top_options {
+	bool zero;
+	/* How many rows a table has in text; zero for the usual number. */
+	u64 entries;
+};
+
+struct diff_options {
+	/* The runs of the two sides, if they were named so. */
+	path_vec old, new;
+	/* What --time said, if it has a part for each file. */
+	const char *times;
+	struct diff_choice choice;
+	bool order_given;
+	struct diff_columns columns;
+	/* Whether growth beyond `limit`, in percent of the old total, is a failure. */
+	bool gate;
+	double limit;
+};
+
+struct annotate_options {
+	const char *symbol;
+	bool skip_missing;
+	/* It has no servers, and its finder comes when the settings are settled. */
+	struct annotator annotator;
+	struct annotation_layout layout;
 };
 
 struct settings {
