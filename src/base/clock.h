@@ -16,6 +16,11 @@ static inline u64 clock__from_timespec(struct timespec time)
 	return time.tv_sec * SECOND + time.tv_nsec;
 }
 
+static inline struct timespec clock__to_timespec(u64 time)
+{
+	return (struct timespec){ time / SECOND, time % SECOND };
+}
+
 static inline u64 clock__read(clockid_t clock)
 {
 	struct timespec now;

@@ -37,7 +37,7 @@ void batch_queue__put(struct batch_queue *queue, struct batch *batch)
 
 struct batch *batch_queue__take(struct batch_queue *queue, u64 deadline)
 {
-	const struct timespec until = { deadline / SECOND, deadline % SECOND };
+	const struct timespec until = clock__to_timespec(deadline);
 	bool late = false;
 
 	pthread_mutex_lock(&queue->lock);

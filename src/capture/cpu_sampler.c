@@ -10,7 +10,7 @@
 struct error *cpu_sampler__open(struct cpu_sampler *sampler, u32 cpu, struct event_spec *event,
 				int leader)
 {
-	*sampler = (struct cpu_sampler){ .cpu = cpu, .event = event };
+	*sampler = (struct cpu_sampler){ event, { .cpu = cpu, .fd = -1 } };
 	TRY(event__open(event, cpu, leader, &sampler->ring.fd));
 	return perf_ring__map(&sampler->ring, 2 * getpagesize());
 }

@@ -6,7 +6,6 @@
 #include "capture/targets.h"
 
 struct cpu_sampler {
-	u32 cpu;
 	const struct event_spec *event;
 	struct perf_ring ring;
 	/* When a target's samples began to be throttled; zero if they are not. */

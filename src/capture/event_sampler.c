@@ -15,7 +15,7 @@ enum probe_handler event__handler(const struct event_spec *event)
 static int event_sampler__fd(const struct event_sampler *sampler, u32 wanted)
 {
 	vec__for_each(cpu, &sampler->cpus) {
-		if (cpu->cpu == wanted)
+		if (cpu->ring.cpu == wanted)
 			return cpu->ring.fd;
 	}
 	return -1;
@@ -53,7 +53,6 @@ struct error *event_sampler__attach(struct event_sampler *sampler, struct probe 
 
 	sampler->probe = probe;
 	*probe__event(probe, sampler->number) = event__for_handlers(sampler->event, formats);
-	probe__event(probe, sampler->number)->user_only = sampler->event->attributes.exclude_kernel;
 	if (handler == PROBE_TRACEPOINT) {
 		TRY(error__wrap(probe__attach(probe, handler, sampler->number, sampler->tracepoint),
 				"cannot sample %s", sampler->event->name));
@@ -71,12 +70,12 @@ struct error *event_sampler__add_cpu(struct event_sampler *sampler, u32 number,
 	if (event__is_tracepoint(sampler->event) || !event__is_on(sampler->event, number))
 		return NULL;
 	vec__for_each(cpu, &sampler->cpus) {
-		if (cpu->cpu == number) {
+		if (cpu->ring.cpu == number) {
 			sampler->retired += cpu_sampler__due(cpu);
 			cpu_sampler__close(cpu);
 		}
 	}
-	vec__retain(cpu, &sampler->cpus, cpu->cpu != number);
+	vec__retain(cpu, &sampler->cpus, cpu->ring.cpu != number);
 	vec__extend_to(&sampler->cpus, sampler->cpus.len + 1);
 
 	struct cpu_sampler *cpu = &vec__last(&sampler->cpus);

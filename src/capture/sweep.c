@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/table.h"
+#include "capture/log.h"
 
 /*
  * The kernel's buffer is 32 KiB. A visit that overflows it is made again, and what the first one
@@ -45,19 +46,6 @@ static void spill__read_stack(struct spill *spill, const struct abi_sleeper *sle
 	}
 }
 
-static u32 log__add_stack(u64_vec *log, const __u64 *callers, size_t depth, enum walk_end end)
-{
-	struct abi_record head = { .words = ABI_WORDS(head) + depth,
-				   .kind = ABI_STACK,
-				   .end = end };
-	u32 position = log->len;
-
-	vec__extend_to(log, position + head.words);
-	memcpy(&log->at[position], &head, sizeof(head));
-	memcpy(&log->at[position + ABI_WORDS(head)], callers, depth * sizeof(*callers));
-	return position;
-}
-
 /* As if it had been sampled, and its walk had stopped at the first frame. */
 static struct spill sleeper__spill(const struct abi_sleeper *sleeper)
 {
@@ -66,12 +54,11 @@ static struct spill sleeper__spill(const struct abi_sleeper *sleeper)
 	struct abi_spill sample = sleeper->spill;
 	struct spill spill = { 0 };
 
-	vec__extend_to(&spill.log, ABI_LOG_START);
-	sample.row.kernel_stack = log__add_stack(&spill.log, sleeper->kernel_callers, depth,
-						 cut ? WALK_KERNEL_CUT : WALK_COMPLETE);
+	sample.row.kernel_stack =
+		log__add(&spill.log, ABI_STACK, cut ? WALK_KERNEL_CUT : WALK_COMPLETE,
+			 sleeper->kernel_callers, depth * sizeof(u64));
 	if (sample.row.sample.user_ip) {
-		sample.row.user_stack =
-			log__add_stack(&spill.log, sleeper->kernel_callers, 0, WALK_MISSED);
+		sample.row.user_stack = log__add(&spill.log, ABI_STACK, WALK_MISSED, NULL, 0);
 		spill__read_stack(&spill, sleeper);
 	}
 	vec__append(&spill.log, (const u64 *)&sample, ABI_WORDS(sample));

@@ -7,11 +7,6 @@
 /* Whether to open it. With `by_default`, a terminal is reason enough. Fails if it cannot be. */
 __must_check struct error *browse__decide(const struct settings *settings, bool by_default,
 					  bool *wanted);
-/* Has the input read so that any view can be made of it, with the progress of a long load. */
-__must_check struct error *browse__load(struct settings *settings, struct profile **profile);
-/* The same, but only for what the settings wish. */
-__must_check struct error *browse__load_as_wished(struct settings *settings,
-						  struct profile **profile);
 /* Shows the rows of the browser's profile, until the user quits. */
 __must_check struct error *browse__rows(const struct settings *settings, struct browser *browser);
 /* The same for a profile that is whole; it is followed by the warnings about its names. */

@@ -152,7 +152,7 @@ static struct error *choice__make(struct choice *choice, struct settings *settin
 		wishes->no_kernel_names = true;
 	else
 		*wishes = full;
-	TRY(browse ? browse__load_as_wished(settings, &choice->profile)
+	TRY(browse ? load__with_progress(settings, &choice->profile)
 		   : load__profile(settings, &settings->inputs, &choice->profile));
 	TRY(choice__count(choice, settings));
 	if (quick && choice__is_plain(choice, name))

@@ -10,11 +10,15 @@ struct error *cmd_report(struct settings *settings, int *status __unused_arg)
 	bool browsing;
 
 	TRY(browse__decide(settings, true, &browsing));
-	TRY(browsing ? browse__load(settings, &profile)
-		     : load__profile(settings, &settings->inputs, &profile));
-	if (!browsing)
+	if (browsing) {
+		settings->input.wishes = view__all_wishes(&settings->view);
+		TRY(load__with_progress(settings, &profile));
+		TRY(browse__profile(settings, profile));
+	} else {
+		TRY(load__profile(settings, &settings->inputs, &profile));
 		show__derive_events(settings, profile, true);
-	TRY(browsing ? browse__profile(settings, profile) : show__report(settings, profile));
+		TRY(show__report(settings, profile));
+	}
 	if (!settings->stats)
 		return NULL;
 	vec__for_each(event, &profile->events)

@@ -1,14 +1,20 @@
 #include "cli/load.h"
 
+#include <errno.h>
 #include <glob.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "cli/downloads.h"
 #include "cli/show.h"
 #include "cli/warnings.h"
 #include "formats/input.h"
 
 #define PERF_RECORDING "perf.data"
+#define PROGRESS_AFTER (200 * MILLISECOND)
+#define PROGRESS_EVERY (100 * MILLISECOND)
 
 void load__default_input(path_vec *paths)
 {
@@ -53,7 +59,7 @@ static struct error *load(struct settings *settings, path_vec *paths, bool warn,
 		if (warn)
 			warn_of_damage(strcmp(*path, "-") ? *path : "standard input", &damage);
 		if (damage.bytes || damage.chunks || damage.unfinished)
-			profile__add_fact(profile, "damaged or cut short", *path);
+			profile__add_fact(profile, DAMAGE_FACT, *path);
 	}
 	for (event_id event = 0; warn && event < profile->events.len; event++)
 		warn_of_losses(&profile->events.at[event].ledger);
@@ -79,4 +85,62 @@ struct error *load__profile(struct settings *settings, path_vec *paths, struct p
 struct error *load__again(struct settings *settings, path_vec *paths, struct profile **profile)
 {
 	return load(settings, paths, false, profile);
+}
+
+/* Not every part of a load says how far it is, so a thread keeps the line going. */
+struct progress {
+	sem_t over;
+	_Atomic u32 percent;
+};
+
+static void note_progress(void *progress, u64 done, u64 total)
+{
+	((struct progress *)progress)->percent = percent(done, total);
+}
+
+static bool progress__ends_by(struct progress *progress, u64 deadline)
+{
+	const struct timespec until = clock__to_timespec(deadline);
+
+	return !sem_clockwait(&progress->over, CLOCK_MONOTONIC, &until);
+}
+
+/* The cursor is left at the start of the line, so that a warning goes over it. */
+static void *show_progress(void *context)
+{
+	struct progress *progress = context;
+	u64 start = clock__now(), due = start + PROGRESS_AFTER;
+
+	for (; !progress__ends_by(progress, due); due = clock__now() + PROGRESS_EVERY) {
+		u32 share = progress->percent;
+
+		printf("bpfprof: loading, %.1f s", (double)(clock__now() - start) / SECOND);
+		if (share)
+			printf(", %u%%", share);
+		fputs("\033[K\r", stdout);
+		fflush(stdout);
+	}
+	fputs(due > start + PROGRESS_AFTER ? "\033[K" : "", stdout);
+	fflush(stdout);
+	return NULL;
+}
+
+struct error *load__with_progress(struct settings *settings, struct profile **profile)
+{
+	struct progress progress = { 0 };
+	pthread_t thread;
+
+	sem_init(&progress.over, false, 0);
+	errno = pthread_create(&thread, NULL, show_progress, &progress);
+	if (errno)
+		return error__new("cannot start a thread: %m");
+	settings->input.progress = note_progress;
+	settings->input.context = &progress;
+
+	struct error *error = load__profile(settings, &settings->inputs, profile);
+	settings->input.progress = NULL;
+	settings->input.context = NULL;
+	sem_post(&progress.over);
+	pthread_join(thread, NULL);
+	return error;
 }

@@ -15,3 +15,6 @@ __must_check struct error *load__profile(struct settings *settings, path_vec *pa
 /* The same, with other wishes, but without the warnings that have been given. */
 __must_check struct error *load__again(struct settings *settings, path_vec *paths,
 				       struct profile **profile);
+/* Reads `settings->inputs` for the browser: if that takes long, standard output says how far it is.
+ */
+__must_check struct error *load__with_progress(struct settings *settings, struct profile **profile);

@@ -77,10 +77,8 @@ static const char *usual_keys(const struct settings *settings, enum sample_field
 struct error *settings__fit(struct settings *settings, const struct profile *profile)
 {
 	const struct input_wishes wishes = view__wishes(&settings->view);
-	enum sample_field fields = 0;
+	enum sample_field fields = profile__fields(profile);
 
-	vec__for_each(event, &profile->events)
-		fields |= event->fields;
 	if (wishes.time_step && profile->rows.len && profile->slots.len == 1)
 		return error__new("the samples have no times; leave out --time and the key 'time'");
 	if (wishes.fields & ~fields & SAMPLE_BRANCHES)
@@ -93,7 +91,6 @@ struct error *settings__fit(struct settings *settings, const struct profile *pro
 
 struct error *settings__settle(struct settings *settings)
 {
-	const struct neighbours *neighbours = &settings->view.filter.neighbours;
 	const struct view_words *words = &settings->words;
 	struct input_wishes *wishes = &settings->input.wishes;
 	struct view *view = &settings->view;
@@ -102,9 +99,7 @@ struct error *settings__settle(struct settings *settings)
 	if (words->inverted && view->chain_style == CHAINS_NONE)
 		view->chain_style = CHAINS_GRAPH;
 	if (!words->order_given)
-		view->chain_order = (neighbours->symbol ? neighbours->callees : view->children)
-					    ? CHAIN_CALLER_FIRST
-					    : CHAIN_CALLEE_FIRST;
+		view->chain_order = view__usual_chain_order(view);
 	if (words->inverted)
 		view->chain_order = view->chain_order == CHAIN_CALLER_FIRST ? CHAIN_CALLEE_FIRST
 									    : CHAIN_CALLER_FIRST;

@@ -6,6 +6,20 @@
 #include "profile/off_cpu.h"
 #include "ui/text/json.h"
 
+/* The first event whose name is `wanted` up to the character `ending`; or the number of events. */
+static event_id find_event(const struct profile *profile, const char *wanted, char ending)
+{
+	size_t length = strlen(wanted);
+
+	vec__for_each(event, &profile->events) {
+		const char *name = profile__text(profile, event->name);
+
+		if (!strncmp(name, wanted, length) && name[length] == ending)
+			return event - profile->events.at;
+	}
+	return profile->events.len;
+}
+
 struct error *show__pick_events(const struct settings *settings, const struct profile *profile,
 				event_id *first, event_id *end)
 {
@@ -15,20 +29,13 @@ struct error *show__pick_events(const struct settings *settings, const struct pr
 	*end = profile->events.len;
 	if (!wanted)
 		return NULL;
-	for (; *first < *end; ++*first) {
-		if (!strcmp(profile__text(profile, profile->events.at[*first].name), wanted)) {
-			*end = *first + 1;
-			return NULL;
-		}
-	}
+	*first = find_event(profile, wanted, '\0');
 	/* Or without its modifiers. */
-	for (*first = EVENT_FIRST; *first < *end; ++*first) {
-		const char *name = profile__text(profile, profile->events.at[*first].name);
-
-		if (!strncmp(name, wanted, strlen(wanted)) && name[strlen(wanted)] == ':') {
-			*end = *first + 1;
-			return NULL;
-		}
+	if (*first == *end)
+		*first = find_event(profile, wanted, ':');
+	if (*first < *end) {
+		*end = *first + 1;
+		return NULL;
 	}
 	if (!strcmp(wanted, WALL_CLOCK_EVENT))
 		return error__usage(WALL_CLOCK_EVENT " is made of cpu-clock and " OFF_CPU_EVENT

@@ -65,10 +65,8 @@ void warn_of_missing_names(const struct profile *profile)
 
 void warn_of_missing_fields(const struct view *view, const struct profile *profile)
 {
-	enum sample_field fields = 0;
+	enum sample_field fields = profile__fields(profile);
 
-	vec__for_each(event, &profile->events)
-		fields |= event->fields;
 	for (size_t level = 0; level < view->order.len; level++) {
 		enum sample_field missing = view->order.levels[level].key->field & ~fields;
 

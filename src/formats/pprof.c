@@ -64,7 +64,7 @@ static void put_date(struct writer *writer)
 	vec__for_each(fact, &profile->facts) {
 		struct tm parts = { 0 };
 
-		if (!strcmp(profile__text(profile, fact->name), "captured on") &&
+		if (!strcmp(profile__text(profile, fact->name), DATE_FACT) &&
 		    strptime(profile__text(profile, fact->value), "%F %T UTC", &parts)) {
 			protobuf__number(&writer->top.pending, TOP_TIME, timegm(&parts) * SECOND);
 			return;

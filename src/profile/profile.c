@@ -150,7 +150,7 @@ void profile__add_date(struct profile *profile, u64 time)
 	char text[64];
 
 	if (strftime(text, sizeof(text), "%F %T UTC", gmtime_r(&seconds, &parts)))
-		profile__add_fact(profile, "captured on", text);
+		profile__add_fact(profile, DATE_FACT, text);
 }
 
 frame_id profile__inlined_frame(struct profile *profile, binary_id binary, u64 offset, u32 level)

@@ -174,6 +174,10 @@ struct event {
 	struct ledger ledger;
 };
 
+/* The facts that are read again, and not only shown. */
+#define DATE_FACT "captured on"
+#define DAMAGE_FACT "damaged or cut short"
+
 /* Something that is known of where and how the profile was taken. */
 struct fact {
 	KEY(string_id name; string_id value;)
@@ -327,6 +331,16 @@ static inline const char *profile__symbol_name(const struct profile *profile, sy
 static inline bool profile__in_kernel(const struct profile *profile, symbol_id symbol)
 {
 	return profile->binaries.at[profile->symbols.at[symbol].binary].kernel;
+}
+
+/* Those that any of its events has. */
+static inline enum sample_field profile__fields(const struct profile *profile)
+{
+	enum sample_field fields = 0;
+
+	vec__for_each(event, &profile->events)
+		fields |= event->fields;
+	return fields;
 }
 
 static inline void count__add(struct count *count, struct count more)

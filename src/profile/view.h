@@ -51,6 +51,15 @@ struct input_wishes {
 	u64 time_step;
 };
 
+/* The order of chains that suits it, if the user has chosen none. */
+static inline enum chain_order view__usual_chain_order(const struct view *view)
+{
+	const struct neighbours *neighbours = &view->filter.neighbours;
+
+	return (neighbours->symbol ? neighbours->callees : view->children) ? CHAIN_CALLER_FIRST
+									   : CHAIN_CALLEE_FIRST;
+}
+
 /* Those that any of its keys has. */
 enum key_traits view__traits(const struct view *view);
 /* What it takes to show this view. */

@@ -2,26 +2,12 @@
 
 #include <linux/perf_event.h>
 
+#include "capture/log.h"
+
 void ring_log__free(struct ring_log *writer)
 {
 	ring_tasks__free(&writer->tasks);
 	copy_walker__free(&writer->walker);
-}
-
-/* Appends a header and `size` bytes, and returns the position. */
-static u32 add_record(u64_vec *log, enum abi_record_kind kind, enum walk_end end, const void *bytes,
-		      size_t size)
-{
-	struct abi_record head = { .words = ABI_WORDS(head) + howmany(size, sizeof(u64)),
-				   .kind = kind,
-				   .end = end };
-	size_t position = log->len;
-
-	vec__extend_to(log, position + head.words);
-	memcpy(&log->at[position], &head, sizeof(head));
-	if (size)
-		memcpy(&log->at[position + ABI_WORDS(head)], bytes, size);
-	return position;
 }
 
 /* The chain has the mark of its context, the sampled address, and then the callers. */
@@ -33,8 +19,8 @@ static u32 add_kernel_stack(u64_vec *log, const struct perf_sample *sample)
 		   MIN(sample->attr->max_stack, ABI_MAX_KERNEL_FRAMES);
 
 	cursor__take(&callers, skipped);
-	return add_record(log, ABI_STACK, cut ? WALK_KERNEL_CUT : WALK_COMPLETE, callers.at,
-			  MIN(cursor__left(&callers), most));
+	return log__add(log, ABI_STACK, cut ? WALK_KERNEL_CUT : WALK_COMPLETE, callers.at,
+			MIN(cursor__left(&callers), most));
 }
 
 static u32 add_detail(u64_vec *log, const struct perf_sample *sample,
@@ -43,9 +29,9 @@ static u32 add_detail(u64_vec *log, const struct perf_sample *sample,
 	enum sample_field has = perf_attr__fields(sample->attr);
 
 	if (has & SAMPLE_TRACE)
-		return add_record(log, ABI_DETAIL, 0, sample->raw.at, cursor__left(&sample->raw));
+		return log__add(log, ABI_DETAIL, 0, sample->raw.at, cursor__left(&sample->raw));
 	return has & (SAMPLE_TRANSACTION | SAMPLE_WEIGHT)
-		       ? add_record(log, ABI_DETAIL, 0, fields, sizeof(*fields))
+		       ? log__add(log, ABI_DETAIL, 0, fields, sizeof(*fields))
 		       : 0;
 }
 
@@ -89,8 +75,8 @@ void ring_log__add(struct ring_log *writer, const struct copied_sample *copy, u6
 			copy_walker__walk(&writer->walker, sample, space, sample->time);
 
 		row.sample.user_ip = stack.ip;
-		row.user_stack = add_record(log, ABI_STACK, stack.end, stack.callers,
-					    stack.depth * sizeof(u64));
+		row.user_stack = log__add(log, ABI_STACK, stack.end, stack.callers,
+					  stack.depth * sizeof(u64));
 	}
 	vec__append(log, (const u64 *)&row, ABI_WORDS(row));
 }

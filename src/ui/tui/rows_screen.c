@@ -22,10 +22,7 @@ struct outlook rows__outlook(struct rows *rows)
 	if (outlook.view.chain_style == CHAINS_NONE)
 		outlook.view.chain_style = CHAINS_GRAPH;
 	if (filter->neighbours.symbol || !outlook.setup->chain_order_fixed)
-		outlook.view.chain_order = (filter->neighbours.symbol ? filter->neighbours.callees
-								      : outlook.view.children)
-						   ? CHAIN_CALLER_FIRST
-						   : CHAIN_CALLEE_FIRST;
+		outlook.view.chain_order = view__usual_chain_order(&outlook.view);
 	return outlook;
 }
 

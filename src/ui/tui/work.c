@@ -31,8 +31,7 @@ static void *job__run(void *context)
 
 static bool job__ends_within(struct job *job, u64 patience)
 {
-	u64 deadline = clock__now() + patience;
-	const struct timespec until = { deadline / SECOND, deadline % SECOND };
+	const struct timespec until = clock__to_timespec(clock__now() + patience);
 
 	return !sem_clockwait(&job->done, CLOCK_MONOTONIC, &until);
 }
