@@ -103,8 +103,6 @@ struct error *cmd_diff(struct settings *settings, int *status)
 
 	TRY(settle_format(settings, &format));
 	TRY(diff_load__runs(settings, &runs));
-	vec__for_each(run, &runs)
-		TRY(export_target__spare(settings->output, run->name));
 	TRY(diff_load__compare(settings, &runs, &diffs));
 	TRY(output__open(&output, settings->output ?: "-", DEFFILEMODE, false));
 	if (format == EXPORT_HTML)

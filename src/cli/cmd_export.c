@@ -53,9 +53,6 @@ struct error *cmd_export(struct settings *settings, int *status __unused_arg)
 	event_id event, end;
 
 	TRY(settle_format(settings, &format));
-	load__default_input(&settings->inputs);
-	vec__for_each(input, &settings->inputs)
-		TRY(export_target__spare(settings->output, *input));
 	TRY(load__profile(settings, &settings->inputs, &profile));
 	TRY(show__pick_events(settings, profile, &event, &end));
 	TRY(output__open(&output, settings->output ?: "-", DEFFILEMODE, false));

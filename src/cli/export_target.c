@@ -1,7 +1,6 @@
 #include "cli/export_target.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static const struct spelling {
 	const char *name, *ending;
@@ -37,15 +36,4 @@ const char *export_target__ending(const char *path)
 			return path + strlen(path) - strlen(each->ending);
 	}
 	return "";
-}
-
-struct error *export_target__spare(const char *path, const char *input)
-{
-	struct stat a, b;
-
-	if (path && !stat(path, &a) && !stat(input, &b) && a.st_dev == b.st_dev &&
-	    a.st_ino == b.st_ino)
-		return error__usage("%s is the recording itself; name another file with --output",
-				    path);
-	return NULL;
 }

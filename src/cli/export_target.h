@@ -19,5 +19,3 @@ __must_check struct error *export_target__format(const char *name, const char *p
 						 enum export_format *format);
 /* The end of `path` that stands for a format, which may be empty. */
 const char *export_target__ending(const char *path);
-/* Fails if writing to `path` would replace `input`. */
-__must_check struct error *export_target__spare(const char *path, const char *input);

@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -37,6 +38,19 @@ static void expand(const path_vec *paths, string_vec *files)
 	}
 }
 
+/* Fails if writing to `output`, which may be NULL, would replace `input`. */
+static struct error *spare(const char *output, const char *input)
+{
+	struct stat a, b;
+
+	if (output && !stat(output, &a) && S_ISREG(a.st_mode) &&
+	    !(strcmp(input, "-") ? stat(input, &b) : fstat(STDIN_FILENO, &b)) &&
+	    a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+		return error__usage("%s is the recording itself; name another file with --output",
+				    output);
+	return NULL;
+}
+
 static struct error *load(struct settings *settings, path_vec *paths, bool warn,
 			  struct profile **result)
 {
@@ -48,6 +62,8 @@ static struct error *load(struct settings *settings, path_vec *paths, bool warn,
 	options.servers = servers;
 	load__default_input(paths);
 	expand(paths, &files);
+	vec__for_each(path, &files)
+		TRY(spare(settings->output, *path));
 	vec__for_each(path, &files) {
 		CLEANUP(damage__free) struct damage damage = { 0 };
 

@@ -8,7 +8,8 @@ void load__default_input(path_vec *paths);
 
 /*
  * Reads and merges the files, or the usual one, as `settings->input` says, and warns of what they
- * lack. The view's default keys may change to suit them. The caller frees the profile.
+ * lack. The view's default keys may change to suit them. It refuses a file that is the
+ * output too. The caller frees the profile.
  */
 __must_check struct error *load__profile(struct settings *settings, path_vec *paths,
 					 struct profile **profile);

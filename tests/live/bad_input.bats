@@ -77,6 +77,10 @@ refused() {
 	refused 1 'Read-only.*-o' unshare --mount sh -ec 'mount -t tmpfs -o ro none folder
 		"$BPFPROF" record -o folder/out -- touch ran'
 	refused 2 'the recording itself' bpfprof export --format folded -o bpfprof.data
+	refused 2 'the recording itself' bpfprof export --format folded -i '*.data' -o bpfprof.data
+	refused 2 'the recording itself' bpfprof diff "$EARLIER" '*.data' --output bpfprof.data
+	refused 2 'the recording itself' \
+		sh -c '"$BPFPROF" export --format folded -i - -o bpfprof.data <bpfprof.data'
 }
 
 # usage: on_small_disk SCRIPT
