@@ -1,5 +1,6 @@
 #include <fnmatch.h>
 
+#include "base/output.h"
 #include "capture/events/list.h"
 #include "cli/commands.h"
 #include "cli/say.h"
@@ -71,8 +72,11 @@ static void lister__print(void *context, const char *name, const char *descripti
 
 struct error *cmd_list(struct settings *settings, int *status __unused_arg)
 {
-	struct lister lister = { settings->arguments, pen__for(stdout), settings->quiet };
+	CLEANUP(output__close) struct output output = { 0 };
 
+	TRY(output__open(&output, "-", 0, false));
+
+	struct lister lister = { settings->arguments, pen__for(output.stream), settings->quiet };
 	for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
 		lister.kind = &kinds[kind];
 		if (!lister__wants(&lister, NULL))
@@ -89,5 +93,5 @@ struct error *cmd_list(struct settings *settings, int *status __unused_arg)
 		return error__new("this machine can sample no event like '%s'; run bpfprof list "
 				  "without a word",
 				  settings->arguments[0] ?: "*");
-	return NULL;
+	return output__publish(&output);
 }

@@ -109,6 +109,7 @@ on_small_disk() {
 
 @test "a report that cannot be written" {
 	refused 1 'standard output: No space left' sh -c '"$BPFPROF" report --stdio >/dev/full'
+	refused 1 'standard output: No space left' sh -c '"$BPFPROF" list sw >/dev/full'
 }
 
 @test "a file that is not a recording" {
