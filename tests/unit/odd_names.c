@@ -34,6 +34,7 @@ TEST(a_field_never_holds_its_separator)
 
 	assert_rows(profile, "-s comm,sym -g folded",
 		    "100.00%|a.b;c\\x0a|[.] operator.\n100.00% operator|;[u8: 4]\n");
+	assert_rows(profile, "-s sym -t .", "100_00%.[_] operator|\n");
 	assert_text(render__folded(profile, ""), "a|b:c\\x0a;[u8: 4];operator| 1\n");
 }
 

@@ -77,10 +77,11 @@ static void grid__cell(struct grid *grid, const struct grid_column *column, cons
 	struct pen *pen = &grid->pen;
 
 	if (separator) {
+		OWNED(free) char *marked = alloc__format("%s%s", mark, text);
 		OWNED(free)
-		char *field = text__field(text, separator, strchr(separator, '.') ? '_' : '.');
+		char *field = text__field(marked, separator, strchr(separator, '.') ? '_' : '.');
 
-		fprintf(pen->out, "%s%s%s", first ? "" : separator, mark, field);
+		fprintf(pen->out, "%s%s", first ? "" : separator, field);
 		return;
 	}
 	pen__space(pen, first ? 0 : GRID_GAP);
