@@ -153,7 +153,7 @@ struct error *cmd_top(struct settings *settings, int *status)
 		say("the target exited");
 	else if (result.status.ending == ENDING_COMMAND_EXITED && !settings->quiet)
 		say("%s exited with status %d", options.command[0], result.status.command.status);
-	warn_of_losses(&result.status.ledger);
+	warn_of_outcome(&result.status);
 	session__print_stats(settings, &result);
 	*status = result.status.command.status;
 	return NULL;

@@ -160,21 +160,6 @@ static struct error *session__sample(struct session *session)
 	return NULL;
 }
 
-/* Some of them may not have been the targets', so they are not among the losses. */
-static void warn_of_skipped_hits(const struct capture_status *status)
-{
-	vec__for_each(event, &status->plan.events) {
-		const u64 *counts = status->ledgers.at[event - status->plan.events.at].counts;
-
-		if (event__is_tracepoint(event) &&
-		    percent(counts[LEDGER_UNSAMPLED], counts[LEDGER_RUNS]) > 1)
-			say("warning: the kernel skipped %" PRIu64
-			    " samples of %s, which came while a "
-			    "BPF program was running; sample fewer events at once",
-			    counts[LEDGER_UNSAMPLED], event->name);
-	}
-}
-
 static void session__conclude(const struct session *session)
 {
 	const struct capture_status *status = capture__status(session->capture);
@@ -191,11 +176,7 @@ static void session__conclude(const struct session *session)
 	if (!session->settings->quiet)
 		say("%s%" PRIu64 " sample%s in %.2f s%s", cause ?: "", samples,
 		    samples == 1 ? "" : "s", (double)status->duration / SECOND, saved);
-	if (command->pid && !command->exited)
-		say("warning: %s (pid %d) has had SIGTERM, and is still running",
-		    command->arguments[0], command->pid);
-	warn_of_losses(&status->ledger);
-	warn_of_skipped_hits(status);
+	warn_of_outcome(status);
 	/* Otherwise the report says it. */
 	if (!session->keep)
 		warn_of_jits(session->profile);

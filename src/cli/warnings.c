@@ -41,6 +41,32 @@ void warn_of_losses(const struct ledger *ledger)
 		    "are " UNKNOWN_NAME);
 }
 
+/* Some of them may not have been the targets', so they are not among the losses. */
+static void warn_of_skipped_hits(const struct capture_status *status)
+{
+	vec__for_each(event, &status->plan.events) {
+		const u64 *counts = status->ledgers.at[event - status->plan.events.at].counts;
+
+		if (event__is_tracepoint(event) &&
+		    percent(counts[LEDGER_UNSAMPLED], counts[LEDGER_RUNS]) > 1)
+			say("warning: the kernel skipped %" PRIu64
+			    " samples of %s, which came while a "
+			    "BPF program was running; sample fewer events at once",
+			    counts[LEDGER_UNSAMPLED], event->name);
+	}
+}
+
+void warn_of_outcome(const struct capture_status *status)
+{
+	const struct command *command = &status->command;
+
+	if (command->pid && !command->exited)
+		say("warning: %s (pid %d) has had SIGTERM, and is still running",
+		    command->arguments[0], command->pid);
+	warn_of_losses(&status->ledger);
+	warn_of_skipped_hits(status);
+}
+
 void warn_of_missing_names(const struct profile *profile)
 {
 	OWNED(free) bool *sampled = alloc__zeroed(profile->binaries.len, sizeof(bool));

@@ -6,6 +6,8 @@
 
 /* What a capture that has just been opened will not see. */
 void warn_of_limits(const struct capture_status *status);
+/* What a finished one has missed, or left running. */
+void warn_of_outcome(const struct capture_status *status);
 void warn_of_losses(const struct ledger *ledger);
 /* Says why, for the binaries that have samples and could not be read. */
 void warn_of_missing_names(const struct profile *profile);
