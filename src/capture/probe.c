@@ -8,6 +8,7 @@
 #include <bpf/libbpf.h>
 
 #include "base/file.h"
+#include "capture/events/event.h"
 #include "capture/procfs.h"
 #include "capture/release.h"
 #include "profiler.skel.h"
@@ -74,7 +75,6 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 {
 	struct abi_config *config = &probe->config;
 	struct profiler *skeleton = probe->skeleton;
-	long kernel_frames = file__read_number("/proc/sys/kernel/perf_event_max_stack", LONG_MAX);
 
 	*config = options->config;
 	arc4random_buf(&config->seed, sizeof(config->seed));
@@ -88,7 +88,7 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 					config->events > 1
 				? 2
 				: 1;
-	config->max_kernel_frames = MIN(kernel_frames, ABI_MAX_KERNEL_FRAMES);
+	config->max_kernel_frames = event__max_kernel_frames();
 	/* Where system calls start at a random height, one stack takes a hundred. */
 	config->stack_memos = libbpf_num_possible_cpus() <= 32 ? 2048 : 512;
 	skeleton->rodata->config = *config;

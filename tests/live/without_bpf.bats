@@ -65,6 +65,16 @@ record_as() {
 	assert_stacks '^frames;_start;.*;main;in_signal;interrupted;[^;]+;handler;work$' 50
 }
 
+@test "a kernel stack that the kernel has cut hangs from no user frames" {
+	programs steps
+	echo 2 >limit
+	unshare --mount sh -ec 'mount --bind limit /proc/sys/kernel/perf_event_max_stack
+		"$BPFPROF" record --no-bpf -e cpu-clock -- ./steps kernel=100' 2>stderr
+	analyse
+	assert_due '^steps;\[incomplete\](;[^;]+_\[k\]){2}$' 100
+	refute_stacks ';main;.*_\[k\];.*_\[k\]'
+}
+
 @test "threads, children, exec and names" {
 	open_folder
 	programs steps shares

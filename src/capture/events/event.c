@@ -1,5 +1,6 @@
 #include "capture/events/event.h"
 
+#include "abi.h"
 #include "base/clock.h"
 #include "base/file.h"
 
@@ -63,4 +64,12 @@ u64 event__max_rate(void)
 	long rate = file__read_number("/proc/sys/kernel/perf_event_max_sample_rate", most);
 
 	return CLAMP(rate, 1, most);
+}
+
+u32 event__max_kernel_frames(void)
+{
+	long frames =
+		file__read_number("/proc/sys/kernel/perf_event_max_stack", ABI_MAX_KERNEL_FRAMES);
+
+	return MIN(frames, ABI_MAX_KERNEL_FRAMES);
 }

@@ -48,3 +48,5 @@ u64 event__fixed_period(const struct event_spec *event);
 u64 event__rate(const struct event_spec *event);
 /* The kernel's limit to that, which it lowers by itself when interrupts take too long. */
 u64 event__max_rate(void);
+/* How many frames of a kernel stack are taken: no more than the kernel gives. */
+u32 event__max_kernel_frames(void);

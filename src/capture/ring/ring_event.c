@@ -42,6 +42,7 @@ struct error *ring_event__init(struct ring_event *event, const struct event_spec
 	attributes->sample_type |= spec->fields & SAMPLE_TRACE ? PERF_SAMPLE_RAW : 0;
 	attributes->exclude_callchain_user = 1;
 	attributes->exclude_callchain_kernel = !scope->kernel;
+	attributes->sample_max_stack = event__max_kernel_frames();
 	attributes->sample_regs_user = copy_walker__registers();
 	attributes->sample_stack_user = STACK_COPY_SIZE;
 	attributes->read_format = event__counts_losses() ? PERF_FORMAT_LOST : 0;

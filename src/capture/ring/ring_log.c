@@ -15,8 +15,7 @@ static u32 add_kernel_stack(u64_vec *log, const struct perf_sample *sample)
 {
 	const size_t skipped = 2 * sizeof(u64), most = ABI_MAX_KERNEL_FRAMES * sizeof(u64);
 	struct cursor callers = sample->chain;
-	bool cut = cursor__left(&callers) / sizeof(u64) >
-		   MIN(sample->attr->max_stack, ABI_MAX_KERNEL_FRAMES);
+	bool cut = cursor__left(&callers) / sizeof(u64) > sample->attr->max_stack;
 
 	cursor__take(&callers, skipped);
 	return log__add(log, ABI_STACK, cut ? WALK_KERNEL_CUT : WALK_COMPLETE, callers.at,
