@@ -3,9 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "capture/events/open.h"
-#include "formats/perf_record.h"
 
 struct error *cpu_sampler__open(struct cpu_sampler *sampler, u32 cpu, struct event_spec *event,
 				int leader)
@@ -59,18 +57,12 @@ u64 cpu_sampler__throttled(struct cpu_sampler *sampler, const struct targets *ta
 	perf_ring__take(&sampler->ring, &records);
 	for (struct cursor in = cursor__over(records.at, records.len);
 	     perf_record__next(&in, &record);) {
-		const struct change *at = &record.change;
+		u32 pid = record.change.pid;
 
-		if (record.type == PERF_RECORD_THROTTLE) {
-			sampler->throttled_since =
-				at->pid && targets__include(targets, at->pid) ? at->time : 0;
+		lost += throttle__take(&sampler->throttle, &record,
+				       pid && targets__include(targets, pid), rate);
+		if (record.type == PERF_RECORD_THROTTLE)
 			cpu_sampler__lift_idle_throttle(sampler);
-		} else if (record.type == PERF_RECORD_UNTHROTTLE && sampler->throttled_since) {
-			/* Without a known rate, all that is sure is that one sample was on its way.
-			 */
-			lost += rate ? (at->time - sampler->throttled_since) * rate / SECOND : 1;
-			sampler->throttled_since = 0;
-		}
 	}
 	return lost;
 }

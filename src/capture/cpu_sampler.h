@@ -4,12 +4,12 @@
 #include "capture/events/event.h"
 #include "capture/perf_ring.h"
 #include "capture/targets.h"
+#include "capture/throttle.h"
 
 struct cpu_sampler {
 	const struct event_spec *event;
 	struct perf_ring ring;
-	/* When a target's samples began to be throttled; zero if they are not. */
-	u64 throttled_since;
+	struct throttle throttle;
 };
 
 /* It is disabled at first, and must be closed even after a failure. See event__open. */

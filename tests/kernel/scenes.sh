@@ -62,3 +62,4 @@ echo 500 >/proc/sys/kernel/perf_event_max_sample_rate
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 scene slowed -F 999 -- true
 scene throttled -c 500000 -- shares 1000
+scene throttled-ring --no-bpf -a -c 500000 -- shares 200

@@ -105,6 +105,8 @@ setup_file() {
 	assert_said 'warning: [0-9]+ samples were lost: the kernel throttled'
 	assert_json '.ledger.lost.throttled > 200'
 	assert_json '.ledger.recorded + .ledger.lost.throttled | between(800; 3000)'
+	scene throttled-ring
+	assert_json '.ledger.lost.throttled > 20'
 }
 
 @test "a CPU that comes online is sampled, also for the second time, and also without BPF" {

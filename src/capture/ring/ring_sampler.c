@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "capture/ring/ring_event.h"
+#include "capture/throttle.h"
 
 /* A sample takes 64 KiB of it, whatever its stack does. */
 #define MIN_RING_SIZE (128 * KIB)
@@ -16,6 +17,7 @@
 struct opened_id {
 	KEY(u64 id;)
 	u32 event;
+	struct throttle throttle;
 };
 
 struct ring_sampler {
@@ -134,6 +136,20 @@ static void ring_sampler__take_sample(struct ring_sampler *sampler,
 	sampler->bytes += copied_samples__add(&sampler->copies, sample, event - sampler->events.at);
 }
 
+static void ring_sampler__take_throttle(struct ring_sampler *sampler, struct perf_record *record)
+{
+	perf_record__decode(record, sampler->events.at[0].attr.sample_type);
+
+	struct opened_id *opened = table__entry(&sampler->ids, { .id = record->id });
+	struct ring_event *event = &sampler->events.at[opened->event];
+	/* A thread may sleep through most of a throttle: only one sample is sure to be lost. */
+	event->ledger.counts[LEDGER_THROTTLED] +=
+		sampler->scope.machine_wide
+			? throttle__take(&opened->throttle, record, record->change.pid,
+					 event__rate(&event->spec))
+			: record->type == PERF_RECORD_THROTTLE;
+}
+
 static void ring_sampler__read(struct ring_sampler *sampler, struct perf_ring *ring)
 {
 	struct perf_record record;
@@ -148,11 +164,9 @@ static void ring_sampler__read(struct ring_sampler *sampler, struct perf_ring *r
 				ring_sampler__event(sampler, cursor__u64(&record.body));
 
 			event->told_lost += cursor__u64(&record.body);
-		} else if (record.type == PERF_RECORD_THROTTLE && !sampler->scope.machine_wide) {
-			/* Its time. All that is sure is that one sample was on its way. */
-			cursor__u64(&record.body);
-			ring_sampler__event(sampler, cursor__u64(&record.body))
-				->ledger.counts[LEDGER_THROTTLED]++;
+		} else if (record.type == PERF_RECORD_THROTTLE ||
+			   record.type == PERF_RECORD_UNTHROTTLE) {
+			ring_sampler__take_throttle(sampler, &record);
 		}
 	}
 }
