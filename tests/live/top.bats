@@ -139,13 +139,19 @@ has_more() {
 	has_exited "$(<pid)"
 }
 
+has_refreshed() {
+	(($(grep -c "of event 'cpu-clock'" stdout) >= $1))
+}
+
 @test "it ends with the warnings of any other capture" {
 	programs calls
 	# The timer's tracepoint is skipped whenever it interrupts the handler of the other.
-	bpfprof top --stdio -e raw_syscalls:sys_enter,cpu-clock,irq_vectors:local_timer_entry \
-		--duration 0.5 -- sh -c 'trap "" TERM; echo $$ >pid; exec ./calls left=100000000000' \
-		>stdout 2>stderr 3>&-
-	kill -KILL "$(<pid)"
+	start "$BPFPROF" top -d 0.1 -e raw_syscalls:sys_enter,cpu-clock,irq_vectors:local_timer_entry \
+		-- sh -c 'trap "" TERM; exec ./calls left=100000000000' >stdout 2>stderr
+	eventually grep -q ' getppid$' stdout
+	eventually has_refreshed $(($(grep -c "of event 'cpu-clock'" stdout) + 5))
+	kill "$PID"
+	finish "$PID"
 	assert_said 'warning: sh \(pid [0-9]+\) has had SIGTERM, and is still running'
 	uname -r | sed '1i 6.7' | sort -CV || skip 'the kernel does not count skipped hits'
 	assert_said 'warning: the kernel skipped [0-9]+ samples of irq_vectors:local_timer_entry'
