@@ -1,12 +1,11 @@
 #include "capture/doctor.h"
 
 #include <inttypes.h>
-#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "arch_host.h"
 #include "base/clock.h"
-#include "base/file.h"
 #include "capture/capture.h"
 #include "capture/cgroups.h"
 #include "capture/procfs.h"
@@ -23,6 +22,8 @@ struct trial {
 	bool no_bpf;
 	/* It is enough that it opens: we cause no such events. */
 	bool open_only;
+	/* It must be precise, too. */
+	bool precise;
 };
 
 struct outcome {
@@ -81,6 +82,10 @@ static struct error *trial__run(struct trial trial, struct outcome *outcome)
 	const struct capture_status *status = capture__status(capture);
 	outcome->no_bpf = status->no_bpf ? alloc__string(status->no_bpf) : NULL;
 	outcome->limits = status->limits ? alloc__string(status->limits) : NULL;
+	if (trial.precise && !ARCH_HEEDS_PRECISION)
+		return error__new("%s opens, but is no more precise on this kind of CPU; read a "
+				  "hot instruction with those before it",
+				  trial.event);
 	if (trial.open_only)
 		return NULL;
 	capture__set_profile(capture, profile);
@@ -161,7 +166,7 @@ static void doctor__check_events(struct doctor *doctor)
 		struct trial trial;
 	} checks[] = {
 		{ "PMU", "cycles", { "cycles" } },
-		{ "precise events", "cycles:pp", { "cycles:pp" } },
+		{ "precise events", "cycles:pp", { "cycles:pp", .precise = true } },
 		{ "branch records", "-b", { NULL, SAMPLE_BRANCHES } },
 		{ "TSX", "--transaction", { NULL, SAMPLE_TRANSACTION, .open_only = true } },
 		{ "tracepoints",

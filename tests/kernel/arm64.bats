@@ -170,6 +170,8 @@ assert_as_objdump() {
 }
 
 @test "arm64: a precise event has both sides of its stacks" {
+	assert_said '^ok +PMU ' "$OUT/examined"
+	assert_said '^no +precise events .*no more precise' "$OUT/examined"
 	scene precise
 	assert_stacks "^gcc;$START;in_kernel;getppid;el0t_64_sync_\[k\];.*_\[k\]$" 10
 }

@@ -11,6 +11,7 @@ scene() {
 
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 bpfprof list hw >listed
+bpfprof doctor >examined
 grep -m1 Features /proc/cpuinfo >features
 
 scene shares -- shares 400

@@ -11,6 +11,9 @@
 #define ARCH_PERF_REGISTERS ((1ULL << PERF_REG_ARM64_MAX) - 1)
 #define ARCH_PERF_NEEDED (ARCH_PERF_REGISTERS & -(1ULL << PERF_REG_ARM64_X29))
 
+/* The kernel takes any precise_ip, and samples as it would without. */
+#define ARCH_HEEDS_PRECISION false
+
 static inline bool arch__walks_elf(__u16 machine)
 {
 	return machine == EM_AARCH64;

@@ -11,6 +11,9 @@
 #define ARCH_PERF_REGISTERS (((1ULL << PERF_REG_X86_FLAGS) - 1) | 0xff << PERF_REG_X86_R8)
 #define ARCH_PERF_NEEDED (1 << PERF_REG_X86_IP | 1 << PERF_REG_X86_SP | 1 << PERF_REG_X86_BP)
 
+/* The kernel heeds an event's precise_ip, or else refuses the event. */
+#define ARCH_HEEDS_PRECISION true
+
 static inline bool arch__walks_elf(__u16 machine)
 {
 	return machine == EM_X86_64 || machine == EM_386;
