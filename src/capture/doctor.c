@@ -1,6 +1,7 @@
 #include "capture/doctor.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
