@@ -146,9 +146,10 @@ has_refreshed() {
 @test "it ends with the warnings of any other capture" {
 	programs calls
 	# The timer's tracepoint is skipped whenever it interrupts the handler of the other.
-	start "$BPFPROF" top -d 0.1 -e raw_syscalls:sys_enter,cpu-clock,irq_vectors:local_timer_entry \
-		-- sh -c 'trap "" TERM; exec ./calls left=100000000000' >stdout 2>stderr
-	eventually grep -q ' getppid$' stdout
+	start "$BPFPROF" top -d 0.1 -e raw_syscalls:sys_enter,cpu-clock \
+		-e irq_vectors:local_timer_entry -- sh -c 'trap "" TERM; exec ./calls left=100000000000' \
+		>stdout 2>stderr
+	eventually grep -qE "Samples: [0-9]{5,} of event 'raw_" stdout
 	eventually has_refreshed $(($(grep -c "of event 'cpu-clock'" stdout) + 5))
 	kill "$PID"
 	finish "$PID"
