@@ -86,6 +86,16 @@ record_as() {
 	assert_json 'samples(.cmdline == "./shares 100") | about(100)'
 }
 
+@test "a process that outlives its first thread stays one" {
+	programs steps
+	bpfprof record --no-bpf -e cpu-clock --interval 0.01 -- \
+		./steps fork name=child beta=50 thread alpha=200 end leave end 2>stderr
+	analyse
+	assert_due ';spin_alpha$' 200
+	report -s process
+	assert_json '[.entries[] | select(.keys.process | endswith(":child"))] | length == 1'
+}
+
 @test "a running process of one's own, and not another's" {
 	open_folder
 	programs steps

@@ -9,6 +9,7 @@
  *	thread ... end, fork ... end	take those steps in a new task
  *	fork=PID ... end		the same, in a process with that pid
  *	wait				for the tasks started so far; the last step implies it
+ *	leave				end this thread, and let the others go on
  *	exec PROGRAM ARGUMENT...
  */
 #include <err.h>
@@ -163,6 +164,8 @@ static NOINLINE void *run(void *steps) // NOLINT(misc-no-recursion)
 			await(text);
 		} else if (is(*step, "wait")) {
 			wait_for_tasks(threads, &count);
+		} else if (is(*step, "leave")) {
+			syscall(SYS_exit, 0);
 		} else if (is(*step, "thread") && count < MAX_THREADS) {
 			pthread_create(&threads[count++], NULL, run, step + 1);
 			step = block_end(step);

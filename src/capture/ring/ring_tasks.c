@@ -54,7 +54,9 @@ void ring_tasks__end_drain(struct ring_tasks *tasks)
 {
 	vec__for_each(task, &tasks->known) {
 		task->cgroup_is_fresh = false;
-		task->drains_gone += task->drains_gone > 0;
+		/* A process lasts as long as any of its threads, and so does its space. */
+		if (task->drains_gone && !spaces__find(tasks->spaces, task->tid, UINT64_MAX))
+			task->drains_gone++;
 	}
 	table__retain(task, &tasks->known, task->drains_gone <= DRAINS_KEPT);
 }

@@ -14,7 +14,8 @@ struct ring_task {
 	/* Of a process: its cgroup, and whether that has been looked up since the last drain. */
 	u64 cgroup;
 	bool cgroup_is_fresh;
-	/* It is forgotten at the second drain after its exit. */
+	/* It is forgotten at the second drain after its exit; a leader, after that of its process.
+	 */
 	u8 drains_gone;
 };
 
