@@ -18,7 +18,7 @@ struct sampler {
 static struct error *sampler__sweep(struct sampler *sampler)
 {
 	if (vec__last(&sampler->events).event->off_cpu &&
-	    !sweep(sampler->probe, &sampler->waited, &sampler->spills))
+	    !sweep__take(sampler->probe, &sampler->waited, &sampler->spills))
 		return error__new("cannot look for blocked threads: %m");
 	return NULL;
 }

@@ -107,7 +107,7 @@ static bool sweep_once(const struct probe *probe, waited_vec *times, found_table
 	return whole;
 }
 
-bool sweep(const struct probe *probe, waited_vec *times, struct spill_assembler *spills)
+bool sweep__take(const struct probe *probe, waited_vec *times, struct spill_assembler *spills)
 {
 	CLEANUP(table__free) found_table found = { 0 };
 	bool whole = sweep_once(probe, times, &found);

@@ -8,4 +8,4 @@
  * Appends the time that waits have taken since the last sweep; and a spill for each thread that is
  * found waiting for the first time. False if the kernel would not say.
  */
-bool sweep(const struct probe *probe, waited_vec *times, struct spill_assembler *spills);
+bool sweep__take(const struct probe *probe, waited_vec *times, struct spill_assembler *spills);

@@ -164,13 +164,13 @@ static bool jump_target(struct cursor code, u64 address, u64 *target)
 	       cursor__left(&code) == (first + 1) * ARM64_SIZE;
 }
 
-static struct site read_site(const u8 code[ISA_SITE_SIZE])
+static struct code_site read_site(const u8 code[ISA_SITE_SIZE])
 {
 	struct cursor words = cursor__over(code, ISA_SITE_SIZE);
 	struct arm64_effect before = arm64__effect(arm64__word(words, 0));
 	struct arm64_branch last = arm64__branch(arm64__word(words, 1));
 
-	return (struct site){
+	return (struct code_site){
 		.is_call = last.flow == FLOW_CALL,
 		.is_direct = last.flow == FLOW_CALL && last.is_direct,
 		.distance = last.distance - ARM64_SIZE,

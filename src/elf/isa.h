@@ -12,7 +12,7 @@
 #define ISA_SITE_SIZE 8
 
 /* What some bytes of code end with. */
-struct site {
+struct code_site {
 	bool is_call, is_direct;
 	/* Of a direct call: how far it goes from their end. */
 	s32 distance;
@@ -30,7 +30,7 @@ struct isa {
 	u8 (*read_stub)(struct cursor code, u64 address, u8 word_size, u64 got, u64 *slot);
 	/* If `code` is one direct jump, gives where to. */
 	bool (*jump_target)(struct cursor code, u64 address, u64 *target);
-	struct site (*read_site)(const u8 code[ISA_SITE_SIZE]);
+	struct code_site (*read_site)(const u8 code[ISA_SITE_SIZE]);
 	/* Whether `code`, the start of a function, seems to set up a frame pointer. */
 	bool (*sets_frame_pointer)(struct cursor code, u8 word_size);
 	/* Those of the tables and of the code that has none. Only if the walker is of this CPU. */

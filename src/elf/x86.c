@@ -40,13 +40,13 @@ static bool has_left_frame(const u8 *code)
 			       (next == jump || next == short_jump || next == GROUP_5));
 }
 
-static struct site read_site(const u8 code[ISA_SITE_SIZE])
+static struct code_site read_site(const u8 code[ISA_SITE_SIZE])
 {
 	struct cursor call = cursor__tail(cursor__over(code, ISA_SITE_SIZE), 1 + sizeof(u32));
 	bool is_direct = cursor__u8(&call) == CALL_RELATIVE;
 
-	return (struct site){ ends_with_call(code), is_direct, cursor__u32(&call),
-			      has_left_frame(code) };
+	return (struct code_site){ ends_with_call(code), is_direct, cursor__u32(&call),
+				   has_left_frame(code) };
 }
 
 static bool accept(struct cursor *code, const char *bytes)

@@ -134,7 +134,7 @@ bool is_thrower(const char *name)
 }
 
 /* The site ends at the offset `end`. */
-static bool object__may_call_thrower(struct object *object, u64 end, struct site site)
+static bool object__may_call_thrower(struct object *object, u64 end, struct code_site site)
 {
 	if (!site.is_direct)
 		return site.is_call;
@@ -156,7 +156,7 @@ enum code_doubt object__doubts(struct object *object, u64 offset)
 	if (!isa || pread(object->fd, last, sizeof(last), end - sizeof(last)) != sizeof(last))
 		return 0;
 
-	struct site site = isa->read_site(last);
+	struct code_site site = isa->read_site(last);
 	if (!site.is_call)
 		doubts |= DOUBT_NO_CALL;
 	if (!object__may_call_thrower(object, end, site))

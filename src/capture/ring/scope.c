@@ -80,7 +80,8 @@ static struct error *scope__add_threads(struct scope *scope, struct targets *tar
 				  scope->refused
 					  ? "the targets are other users' processes"
 					  : "without BPF a target must be running, and none is");
-	scope->taken *= !named;
+	if (named)
+		scope->taken = 0;
 	return NULL;
 }
 
