@@ -36,7 +36,8 @@ shows() {
 @test "the report fits the terminal, and has colour" {
 	compile shares shares.c -Dheavy="heavy_$(printf 'long%.0s' {1..30})"
 	bpfprof record -- ./shares 100
-	open_terminal 60 200 "$BPFPROF report --stdio -g"
+	# On a busy machine, a message says that the command was mostly waiting.
+	open_terminal 60 200 "$BPFPROF report --stdio -g 2>stderr"
 	eventually shows '^status 0'
 	assert_said '\[\.\] heavy_long[a-z]*\.\.$' screen
 	refute_said '^.{61}' screen
