@@ -11,7 +11,7 @@ static inline u32 log__add(u64_vec *log, enum abi_record_kind kind, enum walk_en
 	struct abi_record head = { .words = ABI_WORDS(head) + howmany(size, sizeof(u64)),
 				   .kind = kind,
 				   .end = end };
-	size_t position = MAX(log->len, ABI_LOG_START);
+	size_t position = log->len;
 
 	vec__extend_to(log, position + head.words);
 	memcpy(&log->at[position], &head, sizeof(head));

@@ -54,6 +54,7 @@ static struct spill sleeper__spill(const struct abi_sleeper *sleeper)
 	struct abi_spill sample = sleeper->spill;
 	struct spill spill = { 0 };
 
+	vec__extend_to(&spill.log, ABI_LOG_START);
 	sample.row.kernel_stack =
 		log__add(&spill.log, ABI_STACK, cut ? WALK_KERNEL_CUT : WALK_COMPLETE,
 			 sleeper->kernel_callers, depth * sizeof(u64));

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "base/error.h"
+#include "ui/tui/live.h"
 #include "ui/tui/screen.h"
 
-struct feed;
-struct live;
 struct terminal;
-struct view;
 
 /* The profile must outlive it. The terminal is not touched before it starts. */
 struct browser *browser__new(const struct profile *profile);

@@ -1,6 +1,5 @@
 #include <errno.h>
 
-#include "ui/tui/live.h"
 #include "ui/tui/terminal.h"
 #include "ui/tui/text_screen.h"
 
