@@ -245,9 +245,10 @@ static void importer__add_log(struct importer *importer, const struct cpu_log *l
 	}
 }
 
-static bool process_is_gone(u32 pid)
+/* We may be many drains behind, and those may still have its samples. */
+static u64 process_gone_by(u32 pid)
 {
-	return kill(pid, 0) && errno == ESRCH;
+	return kill(pid, 0) && errno == ESRCH ? clock__now() : 0;
 }
 
 static void importer__add_drain(struct importer *importer, struct batch *batch)
@@ -276,7 +277,7 @@ static void importer__add_drain(struct importer *importer, struct batch *batch)
 	profile->duration += time.length;
 
 	resolver__flush(&importer->resolver);
-	spaces__prune(&importer->spaces, batch->end, process_is_gone);
+	spaces__prune(&importer->spaces, batch->end, process_gone_by);
 	kernel_names__prune(importer->kernel, batch->end);
 	cgroup_names__prune(&importer->cgroups, batch->start);
 	if (importer->ring)

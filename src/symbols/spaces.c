@@ -1,8 +1,5 @@
 #include "symbols/spaces.h"
 
-/* In `exited`: no thread is left, though the last samples may still be on their way. */
-#define GONE UINT64_MAX
-
 static struct mapping mapping__share(struct mapping mapping)
 {
 	object__get(mapping.object);
@@ -144,17 +141,17 @@ void spaces__apply(struct spaces *spaces, const struct change *change)
 	}
 }
 
-void spaces__prune(struct spaces *spaces, u64 horizon, bool (*is_gone)(u32 pid))
+void spaces__prune(struct spaces *spaces, u64 horizon, u64 (*gone_by)(u32 pid))
 {
 	vec__for_each(entry, &spaces->pids) {
 		struct space *space = entry->latest;
 
-		if (space->exited == GONE) {
+		if (space->gone && space->gone < horizon) {
 			space__free(TAKE(entry->latest));
 			continue;
 		}
-		if (space->exited && space->exited < horizon && is_gone(entry->pid))
-			space->exited = GONE;
+		if (space->exited && space->exited < horizon)
+			space->gone = space->gone ?: gone_by(entry->pid);
 		while (space->previous && space->since > horizon)
 			space = space->previous;
 		space__free(TAKE(space->previous));

@@ -27,8 +27,8 @@ struct space {
 	/* Spaces with one version have the same mappings. It has had this one since then. */
 	u32 version;
 	u64 version_since;
-	/* Its leader has exited by then; zero if it has not. */
-	u64 exited;
+	/* Its leader has exited by then; and all its threads. Zero if they have not. */
+	u64 exited, gone;
 	/* NULL if it is not known. */
 	char *cmdline;
 	/* By address. */
@@ -55,9 +55,10 @@ void spaces__apply(struct spaces *spaces, const struct change *change);
 
 /*
  * Forgets what no question about `horizon` or later can need. Threads may outlive their leader, so
- * `is_gone` is asked about each process whose leader has exited.
+ * `gone_by` is asked, of each process whose leader has exited, for a time by which they all had; or
+ * zero.
  */
-void spaces__prune(struct spaces *spaces, u64 horizon, bool (*is_gone)(u32 pid));
+void spaces__prune(struct spaces *spaces, u64 horizon, u64 (*gone_by)(u32 pid));
 
 /* These give NULL for what is not known. The result lasts until the next change. */
 const struct space *spaces__find(const struct spaces *spaces, u32 pid, u64 time);

@@ -18,14 +18,14 @@ struct moment {
 	struct page pages[PIDS + 1][PAGES];
 };
 
-static bool never_gone(u32 pid __unused_arg)
+static u64 never_gone(u32 pid __unused_arg)
 {
-	return false;
+	return 0;
 }
 
-static bool always_gone(u32 pid __unused_arg)
+static u64 gone_by_45(u32 pid __unused_arg)
 {
-	return true;
+	return 45;
 }
 
 static struct change random_change(u64 *seed, u64 time, struct object *object)
@@ -137,11 +137,13 @@ TEST(a_process_is_forgotten_only_once_all_its_threads_are_gone)
 		      &(struct change){ .kind = CHANGE_EXIT, .pid = 1, .tid = 1, .time = 2 });
 	spaces__prune(&spaces, 10, never_gone);
 	spaces__prune(&spaces, 20, never_gone);
-	/* Its last samples may come with the next drain. */
-	spaces__prune(&spaces, 30, always_gone);
+	/* Drains that are waiting their turn may have its last samples. */
+	spaces__prune(&spaces, 30, gone_by_45);
 	assert_non_null(spaces__find(&spaces, 1, 30));
-	spaces__prune(&spaces, 40, always_gone);
-	assert_null(spaces__find(&spaces, 1, 40));
+	spaces__prune(&spaces, 40, gone_by_45);
+	assert_non_null(spaces__find(&spaces, 1, 40));
+	spaces__prune(&spaces, 50, gone_by_45);
+	assert_null(spaces__find(&spaces, 1, 50));
 }
 
 RUN_TESTS(cmocka_unit_test(every_address_at_every_time_agrees_with_the_model),
