@@ -91,7 +91,7 @@ record_as() {
 	bpfprof record --no-bpf -e cpu-clock --interval 0.01 -- \
 		./steps fork name=child beta=50 thread alpha=200 end leave end 2>stderr
 	analyse
-	assert_due ';spin_alpha$' 200
+	assert_stacks ';spin_alpha$' 20
 	report -s process
 	assert_json '[.entries[] | select(.keys.process | endswith(":child"))] | length == 1'
 }
