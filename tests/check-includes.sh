@@ -25,18 +25,22 @@ layers() {
 	done
 }
 
-# Prints "A B" where the module A, which is A.c and A.h, includes B.h. That does not count if B.h
-# builds on A.h and only A.c includes it: B is then a part of A, such as an entry of its table.
+# A.c and B, where B is a part of A that has a file of its own, and so includes A.h.
+parts='elf/isa.c elf/arm64
+elf/isa.c elf/x86
+formats/perf/header.c formats/perf/features
+profile/diff.c profile/diff_steps
+profile/sort_key.c profile/off_cpu
+profile/sort_key.c profile/sample_keys
+symbols/object.c symbols/jit_map
+ui/tui/annotate_screen.c ui/tui/annotate
+ui/tui/rows_screen.c ui/tui/rows'
+
+# Prints "A B" where the module A, which is A.c and A.h, includes B.h.
 dependencies() {
 	grep -rE --include='*.[ch]' '^#include "' src include bpf |
-		sed -E 's#^(src|bpf|include(/arch/[^/]*)?)/##; s#\.([ch]):\#include "(.*)\.h".*# \1 \2#' |
-		awk '{ includes[$0] } END {
-			for (each in includes) {
-				split(each, word)
-				if (word[2] == "h" || !((word[3] " h " word[1]) in includes))
-					print word[1], word[3]
-			}
-		}'
+		sed -E 's#^(src|bpf|include(/arch/[^/]*)?)/##; s#:\#include "(.*)\.h".*# \1#' |
+		grep -vxF "$parts" | sed 's/\.[ch] / /'
 }
 
 layers base elf symbols profile formats capture ui cli
