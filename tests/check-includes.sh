@@ -26,7 +26,8 @@ layers() {
 }
 
 # A.c and B, where B is a part of A that has a file of its own, and so includes A.h.
-parts='elf/isa.c elf/arm64
+parts='elf/image.c elf/claims
+elf/isa.c elf/arm64
 elf/isa.c elf/x86
 formats/perf/header.c formats/perf/features
 profile/diff.c profile/diff_steps
