@@ -22,10 +22,7 @@ struct outlook rows__outlook(struct rows *rows)
 	if (outlook.view.chain_style == CHAINS_NONE)
 		outlook.view.chain_style = CHAINS_GRAPH;
 	if (filter->neighbours.symbol || !outlook.setup->chain_order_fixed)
-		outlook.view.chain_order = (filter->neighbours.symbol ? filter->neighbours.callees
-								      : outlook.view.children)
-						   ? CHAIN_CALLER_FIRST
-						   : CHAIN_CALLEE_FIRST;
+		outlook.view.chain_order = view__usual_chain_order(&outlook.view);
 	return outlook;
 }
 
@@ -134,7 +131,7 @@ void rows__refold(struct rows *rows)
 	rows__remake(rows, rows->sheet, 0);
 }
 
-static void refresh(struct screen *screen, const struct profile *old __unused_arg)
+static void refresh(struct screen *screen)
 {
 	struct rows *rows = SCREEN_AS(struct rows, screen);
 	struct remake remake = { rows, browser__profile(screen->browser) };
