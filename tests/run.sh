@@ -12,6 +12,8 @@ trap 'rm -rf "$work"' EXIT
 : >"$work/counts"
 # Compilers would look for make's job server, which is not passed on.
 unset MAKEFLAGS MFLAGS
+# Or else bpfprof would act for the user who called sudo.
+unset SUDO_UID SUDO_GID
 
 # usage: judge TITLE COMMAND..., where COMMAND speaks TAP.
 judge() {
