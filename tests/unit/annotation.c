@@ -239,7 +239,8 @@ TEST(source_lines_end_as_compilers_end_them)
 	CLEANUP(source_file__free) struct source_file file = { path };
 
 	assert_int_equal(write(fileno(stream), bytes, sizeof(bytes) - 1), sizeof(bytes) - 1);
-	source_file__read(&file, (struct source_places){ 0 }, "", &(struct stat){ 0 });
+	source_file__read(&file, (struct source_places){ 0 }, "", user__caller(),
+			  &(struct stat){ 0 });
 	assert_text(source_file__line(&file, 1), "a       b");
 	assert_text(source_file__line(&file, 2), "");
 	assert_text(source_file__line(&file, 3), "nul here");
