@@ -1,7 +1,8 @@
 /*
- * usage: typist TEXT [KEYS...] -- COMMAND...
+ * usage: typist TEXT [KEYS...|--to-the-end] -- COMMAND...
  * Runs the command on a terminal, and prints the milliseconds until it has shown TEXT. Then, for
- * each of KEYS, those until the first answer, and until the last before the screen is quiet.
+ * each of KEYS, those until the first answer, and until the last before the screen is quiet. The
+ * command is then killed, unless it may run to its end. Fails if the text or an answer never came.
  */
 #include <poll.h>
 #include <pty.h>
@@ -71,7 +72,12 @@ int main(int argc, char **argv)
 		return 1;
 
 	bool answers = await_text(terminal, argv[1]);
-	printf("%.1f\n", milliseconds_since(start));
+	if (answers)
+		printf("%.1f\n", milliseconds_since(start));
+	if (!strcmp(argv[2], "--to-the-end")) {
+		await_text(terminal, "no program shows this");
+		return waitpid(child, NULL, 0) != child || !answers;
+	}
 	await_quiet(terminal, start, &first, &last);
 	for (int i = 2; answers && i < end; i++) {
 		start = clock__now();

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# usage: workload.sh NAME SECONDS
-# Runs one of Debian's own programs over and over, for at least that long. Without a name: the names.
+# usage: workload.sh NAME
+# Runs one of Debian's own programs over and over, until it is killed. Without a name: the names.
 set -euo pipefail
 inputs=$(dirname "$0")/inputs
 big_file=$(realpath /usr/bin/python3)
@@ -43,6 +43,6 @@ if (($# == 0)); then
 	compgen -A function run_ | sed 's/^run_//'
 	exit
 fi
-while ((SECONDS < $2)); do
+while :; do
 	"run_$1" >/dev/null
 done

@@ -1,32 +1,37 @@
-# record --rotate at 99 Hz, on a busy machine that starts ten processes a second.
-# BUSY=no leaves the cores to whatever else keeps them busy.
-# shellcheck shell=bash disable=SC2154 # run.sh sets `work`.
+# record --rotate at 99 Hz for ten minutes, with Python on every CPU and ten new processes a second.
+# Resident memory is read 120 times, and those of the two halves are the two sides' rounds.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
-ALWAYS_ON_MINUTES=${ALWAYS_ON_MINUTES:-10}
+# usage: watch_memory PID_FILE SECONDS
+watch_memory() {
+	local look side
+	for ((look = 0; look < 120; look++)); do
+		sleep "$(calc "$2 / 125")"
+		((look < 60)) && side=early || side=late
+		note resident MB "$(awk '$1 == "VmRSS:" { print $2 }' "/proc/$(<"$1")/status") * 1024 / 1e6"
+	done
+}
+
+run_always_on() {
+	local cpu watcher
+	watch_memory "$work/pid" "$1" &
+	watcher=$!
+	metered sh -c 'echo $$ >"$0"; exec "$@"' "$work/pid" "$bpfprof" record -q -e cpu-clock -a -F 99 \
+		--rotate "$(calc "$1 / 10")s" --keep 5 --duration "$1" -o "$work/series"
+	wait $watcher
+	note share % "100 * $cpu / $1"
+}
 
 bench_always_on() {
-	local seconds=$((ALWAYS_ON_MINUTES * 60)) half=$((ALWAYS_ON_MINUTES * 30))
-	local timer pid user system peak resident=() early late
-	[[ ${BUSY:-} == no ]] || start_on_every_cpu bench/workload.sh python3 $((seconds + 5))
-	start bash -c 'while :; do sleep 0.1; done'
+	local seconds
+	seconds=$(scaled 600)
 	mkdir "$work/series"
-	/usr/bin/time -o "$work/time" -f '%U %S %M' "$BUILD/bpfprof" record -q -a -F 99 \
-		--rotate 1m --keep 5 --duration $seconds -o "$work/series" &
-	timer=$!
-	sleep 1
-	pid=$(pgrep -P $timer)
-	while ((${#resident[@]} < seconds / 5 - 1)) && [[ -e /proc/$pid ]]; do
-		resident+=("$(awk '$1 == "VmRSS:" { print $2 }' "/proc/$pid/status" || true)")
-		sleep 4.9
-	done
-	wait $timer
-	stop_all
-	read -r user system peak <"$work/time"
-	early=$(median "${resident[@]:0:half/5}") late=$(median "${resident[@]:half/5}")
-	heading "Always on, for $ALWAYS_ON_MINUTES minutes" Limit
-	compare 'CPU time, of one core' "$(calc "($user + $system) * 100 / $seconds")" 0.5 % 1
-	compare 'median memory, second half against first' "$(calc "$late / 1024")" \
-		"$(calc "$early / 1024")" MiB 1.1
-	printf '\nAt most %d MiB were resident. The last files take %d KiB.\n' $((peak / 1024)) \
-		"$(du -sk "$work/series" | cut -f1)"
+	start_on_every_cpu bench/workload.sh python3
+	start bash -c 'while :; do sleep 0.1; done'
+	ROUNDS=1 race ours run_always_on "$seconds"
+	near 'samples, in the five files kept and due' \
+		"$("$bpfprof" report -q --json "$work"/series/* | jq '.events[0].samples')" \
+		"$(calc "99 * $seconds / 2 * $(nproc)")" 0.3
+	limit_row 'Always on, CPU time, of one core' ours.share 0.5
+	row 'Always on, memory in the second half' late.resident 'the first half' early.resident 1.1
 }

@@ -1,5 +1,6 @@
-# The browser on a million samples, and `top` on a busy machine.
-# shellcheck shell=bash disable=SC2154 # run.sh sets `work`.
+# The browser on a million samples, on a terminal. A key is answered when the first byte comes back;
+# longer work goes on behind a progress line.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
 # What is typed, and what it is called. Each starts from what the one before has left.
 browser_keys=(
@@ -39,40 +40,35 @@ browser_keys=(
 	$'ssym\n' 'other sort keys'
 )
 
-# usage: top_cpu_time COMMAND...: its CPU seconds in a minute on a terminal.
-top_cpu_time() {
-	"$BUILD/bench/typist" 'no such text' -- /usr/bin/time -o "$work/time" -f '%U + %S' \
-		timeout --foreground -s INT 60 "$@" >/dev/null || true
-	calc "$(tail -n 1 "$work/time")"
+# Waits for the hottest row, with its share, so both have shown the same.
+run_first_screen() {
+	metered "$BUILD/bench/typist" "$2" -- "$tool" report --no-children -i "$1"
+	note first_screen s "$(<"$lap/$side.out") / 1000"
 }
 
-bench_browser() {
-	local file keys=() ours=() theirs=() round i first last name
-	file=$(million_samples)
+run_keys() {
+	local keys=() i answered finished
 	for ((i = 0; i < ${#browser_keys[@]}; i += 2)); do
 		keys+=("${browser_keys[i]}")
 	done
-	for ((round = 0; round < ROUNDS; round++)); do
-		ours+=("$("$BUILD/bench/typist" Overhead -- "$BUILD/bpfprof" report -i "$file")")
-		theirs+=("$("$BUILD/bench/typist" Overhead -- perf report --no-children -i "$file")")
-	done
-	heading 'The browser, on a million samples' 'perf report --no-children'
-	compare 'the first screen' "$(calc "$(median "${ours[@]}") / 1000")" \
-		"$(calc "$(median "${theirs[@]}") / 1000")" s 0.1
+	metered "$BUILD/bench/typist" Overhead "${keys[@]}" -- "$bpfprof" report -i "$1"
+	for ((i = 1; i < ${#browser_keys[@]}; i += 2)); do
+		read -r answered finished
+		echo "$answered $finished ${browser_keys[i]}"
+	done < <(tail -n +2 "$lap/$side.out") >"$lap/keys"
+	note answered s "$(sort -g "$lap/keys" | awk 'END { print $1 / 1000 }')"
+}
 
-	"$BUILD/bench/typist" Overhead "${keys[@]}" -- "$BUILD/bpfprof" report -i "$file" >"$work/keys"
-	printf '\n| Key | Answered (target: 50 ms) | Finished |\n|---|---|---|\n'
-	i=1
-	while read -r first last; do
-		printf '| %s | %s ms | %s ms |\n' "${browser_keys[i]}" "$first" "$last"
-		i=$((i + 2))
-	done < <(tail -n +2 "$work/keys")
+bench_browser() {
+	local file=$INPUTS/wide.perf.data share slowest
+	need wide.perf.data
+	share=$(perf report -i "$file" --stdio --no-children -g none 2>/dev/null | awk '/^ +[0-9]/ && !n++ { print $1 }')
+	race 'ours perf' run_first_screen "$file" "$share"
+	expect "both show $share" "${#share} > 0"
+	row 'First screen of wide' ours.first_screen 'perf report' perf.first_screen 0.1
 
-	heading 'CPU time of top in a minute, at 999 Hz' 'perf top -g'
-	for name in ${WORKLOADS:-python3 sqlite3 g++}; do
-		start_on_every_cpu bench/workload.sh "$name" 130
-		compare "$name" "$(top_cpu_time "$BUILD/bpfprof" top -F 999)" \
-			"$(top_cpu_time perf top -g -F 999)" s 0.5
-		stop_all
-	done
+	race ours run_keys "$file"
+	slowest=$(sort -gk 2 "$lap/keys" | tail -n 1 | cut -d ' ' -f 2- | sed 's/ / ms, to finish: /')
+	near 'keys, typed and answered' $((${#browser_keys[@]} / 2)) "$(grep -c '^[0-9]' "$lap/keys")" 0
+	limit_row "The slowest answer to a key in wide (at most $slowest)" ours.answered 0.05
 }

@@ -1,19 +1,34 @@
-# A tracepoint that is hit two million times, from recording to a report with chains.
-# shellcheck shell=bash disable=SC2154 # run.sh sets `work`.
+# A tracepoint that is hit two million times: the CPU time from recording to a report with chains,
+# less that of the bare program.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
+
+run_tracepoint() {
+	local cpu recording event=syscalls:sys_enter_read
+	case $side in
+	bare)
+		metered "${load[@]}"
+		note total s "$cpu"
+		return
+		;;
+	ours) metered "$bpfprof" record -e $event -o "$work/$side.data" -- "${load[@]}" ;;
+	# perf mounts tracefs, and leaves it there.
+	perf) metered unshare --mount perf record -N --no-bpf-event -g -m 8192 -e $event \
+		-o "$work/$side.data" -- "${load[@]}" ;;
+	esac
+	recording=$cpu
+	note_size "$work/$side.data"
+	metered "$tool" report -i "$work/$side.data" --stdio -n --no-children -g graph -s comm,dso,symbol
+	note total s "$recording + $cpu"
+	rm -f "$work/$side.data"*
+}
 
 bench_events() {
-	local load=(dd if=/dev/zero of=/dev/null bs=1 count=2000000) event=syscalls:sys_enter_read
-	local bare ours theirs
-	# perf mounts tracefs, and leaves it there.
-	local perf=(unshare --mount perf)
-
-	bare=$(cpu_time "${load[@]}")
-	ours=$(calc "$(cpu_time "$BUILD/bpfprof" record -e $event -o "$work/data" -- "${load[@]}") + \
-		$(cpu_time "$BUILD/bpfprof" report -i "$work/data" --stdio -g) - $bare")
-	theirs=$(calc "$(cpu_time "${perf[@]}" record -N -g -e $event -o "$work/perf.data" -- "${load[@]}") + \
-		$(cpu_time perf report -i "$work/perf.data" --stdio --no-children -s comm,dso,symbol) - $bare")
-	heading 'Two million system calls, by a tracepoint' 'perf -g'
-	compare 'CPU time, less that of the workload' "$ours" "$theirs" s 0.5
-	compare 'size of the recording' "$(calc "$(stat -c %s "$work/data") / 1e6")" \
-		"$(calc "$(stat -c %s "$work/perf.data") / 1e6")" MB 0.01
+	local each load=(dd if=/dev/zero of=/dev/null bs=1 count="$(scaled 2000000)")
+	race 'ours perf bare' run_tracepoint
+	near hits "$(report_rows ours | total)" "$(report_rows perf | total)" 0.001
+	for each in ours perf; do
+		derive $each.added s '$1 - $2' $each.total bare.total
+	done
+	row 'A tracepoint, CPU time from record to chains' ours.added 'perf record -g' perf.added 0.5
+	row 'A tracepoint, size of the recording' ours.size 'perf record -g' perf.size 0.01
 }

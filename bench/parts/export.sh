@@ -1,29 +1,28 @@
-# export: folded text beside perf script, and the other formats beside folded text.
-# shellcheck shell=bash disable=SC2154 # run.sh sets `work`.
+# The other formats of a million samples, beside our folded text. Each must hold as many samples.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
-# usage: export_cost COMMAND...
-# Prints the median of its seconds, and its peak memory in MiB.
-export_cost() {
-	local round times=() seconds memory
-	for ((round = 0; round < ROUNDS; round++)); do
-		/usr/bin/time -o "$work/cost" -f '%e %M' "$@" >/dev/null 2>&1
-		read -r seconds memory <"$work/cost"
-		times+=("$seconds")
-	done
-	echo "$(median "${times[@]}") $((memory / 1024))"
+run_export() {
+	timed_tool export -i "$1" --format "$side"
+}
+
+exported_samples() {
+	case $1 in
+	folded) awk '{ print $NF }' "$lap/folded.out" | total ;;
+	svg | html) grep -oE -m 1 '[0-9]+ samples' "$lap/$1.out" | head -n 1 | total ;;
+	pprof)
+		go tool pprof -symbolize=none -sample_index=0 -top -nodecount=1 "$lap/pprof.out" |
+			sed -nE 's/.* of ([0-9]+) total$/\1/p'
+		;;
+	esac
 }
 
 bench_export() {
-	local file format seconds memory folded
-	file=$(million_samples)
-	read -r folded memory < <(export_cost "$BUILD/bpfprof" export -i "$file" --format folded)
-	read -r seconds _ < <(export_cost perf script -i "$file")
-	heading 'export of a million samples' 'perf script'
-	compare "folded, in $memory MiB" "$folded" "$seconds" s 0.1
-
-	heading 'The other formats' 'folded'
+	local format
+	need wide.perf.data
+	race 'folded svg html pprof' run_export "$INPUTS/wide.perf.data"
 	for format in svg html pprof; do
-		read -r seconds memory < <(export_cost "$BUILD/bpfprof" export -i "$file" --format $format)
-		compare "$format, in $memory MiB" "$seconds" "$folded" s 2
+		answer=
+		near samples "$(exported_samples $format)" "$(exported_samples folded)" 0
+		row "Export of wide as $format" $format.wall 'folded text' folded.wall 2
 	done
 }

@@ -1,33 +1,46 @@
-# What --off-cpu costs a program that switches 100,000 times a second.
-# shellcheck shell=bash disable=SC2154 # run.sh sets `work`.
+# What --off-cpu costs rally.c, which switches 100,000 times a second, beside a bpftrace script that
+# sums the blocked time by the same two stacks.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
-# Time off the CPU by both stacks. bpftrace cannot keep a stack for later but in a map.
-# shellcheck disable=SC2016 # These are bpftrace's variables.
+# bpftrace cannot keep a stack for later but in a map.
 off_cpu_script='tracepoint:sched:sched_switch {
 	if (comm == "rally") { @since[tid] = nsecs; @kernel[tid] = kstack; @user[tid] = ustack; }
 	$next = (uint64)args->next_pid; $since = @since[$next];
 	if ($since) { @waited[@kernel[$next], @user[$next]] = sum(nsecs - $since); }
 }'
 
-bench_off_cpu() {
-	local switches=500000 bare=() ours=() theirs=() ours_all=() theirs_all=() round
-	local load=(/usr/bin/time -o "$work/inner" -f %U+%S "$BUILD/bench/rally" "$switches")
-	# bpftrace needs tracefs.
-	local with_tracefs=(unshare --mount sh -c 'mount -t tracefs none /sys/kernel/tracing; exec "$@"' sh)
+# Each of the two players waits while the other plays, so they are blocked for as long as they run.
+run_rally() {
+	local cpu load_cpu blocked=0
+	case $side in
+	bare) recorded env ;;
+	ours)
+		recorded "$bpfprof" record --off-cpu -o "$work/data" --
+		blocked=$("$bpfprof" report -q -i "$work/data" --event off-cpu --comms rally --json |
+			jq '[.events[0].entries[].period] | add')
+		;;
+	bpftrace)
+		# It needs tracefs, and takes the command as one word.
+		recorded unshare --mount sh -c 'mount -t tracefs none /sys/kernel/tracing &&
+			exec bpftrace -e "$0" -c "$*"' "$off_cpu_script"
+		blocked=$(sed -n '/^@waited/,$ s/^\]: //p' "$lap/$side.out" | total)
+		;;
+	esac
+	note load s "$load_cpu"
+	note all s "$cpu + $load_cpu"
+	note blocked % "100 * $blocked / 1e9 / $(cut -d ' ' -f 1 "$lap/load")"
+}
 
-	for ((round = 0; round < ROUNDS; round++)); do
-		bare+=("$(cpu_time "${load[@]}")")
-		ours_all+=("$(cpu_time "$BUILD/bpfprof" record --off-cpu -o "$work/data" -- "${load[@]}")")
-		ours+=("$(calc "$(<"$work/inner")")")
-		rm "$work/inner"
-		theirs_all+=("$(cpu_time "${with_tracefs[@]}" bpftrace -e "$off_cpu_script" -c "${load[*]}")")
-		grep -q '^@waited' "$work/out"
-		theirs+=("$(calc "$(<"$work/inner")")")
+bench_off_cpu() {
+	local switches each load
+	switches=$(scaled 300000)
+	load=("$BUILD/bench/rally" "$switches")
+	race 'ours bpftrace bare' run_rally
+	near 'percent of the run blocked' "$(median ours.blocked)" "$(median bpftrace.blocked)"
+	for each in ours bpftrace; do
+		derive $each.switch µs "(\$1 - \$2) * 1e6 / $switches" $each.load bare.load
+		derive $each.added s '$1 - $2' $each.all bare.all
 	done
-	bare=("$(median "${bare[@]}")")
-	heading "Blocked time, at $(calc "int($switches / ${bare[0]} / 1000)"),000 switches a second" bpftrace
-	compare 'added to each switch' "$(calc "($(median "${ours[@]}") - ${bare[0]}) * 1e6 / $switches")" \
-		"$(calc "($(median "${theirs[@]}") - ${bare[0]}) * 1e6 / $switches")" µs 1
-	compare 'CPU time, less that of the workload' "$(calc "$(median "${ours_all[@]}") - ${bare[0]}")" \
-		"$(calc "$(median "${theirs_all[@]}") - ${bare[0]}")" s 1
+	row 'Blocked time, added to each switch' ours.switch bpftrace bpftrace.switch 1
+	row "Blocked time, CPU time less the program's" ours.added bpftrace bpftrace.added 1
 }

@@ -1,69 +1,88 @@
-# Reports of a perf.data with a million samples, beside perf's. Sourced by run.sh.
-# shellcheck shell=bash disable=SC2154 # run.sh sets `work`.
+# Reports of a perf.data in the page cache, by both tools with the same options; and ours of our own
+# recording, which is of another run of the same program at the same rate. inputs.sh describes the
+# profiles. VIEWS picks among the views.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
-PERF_SECONDS=${PERF_SECONDS:-150}
-PERF_MEGABYTES=${PERF_MEGABYTES:-$(awk '/^MemAvailable:/ { print int($2 / 1024 * 0.8) }' /proc/meminfo)}
-
-# usage: time_report NAME COMMAND...
-# Leaves what it printed in $work/NAME, and the medians in $seconds and $megabytes. A run that fails,
-# or takes 5 s, is not repeated.
-time_report() {
-	local out=$work/$1 times=() peaks=() round peak status=0
-
-	for ((round = 0; round < ROUNDS && !status; round++)); do
-		/usr/bin/time -q -f '%e %M' -o "$work/cost" "${@:2}" >"$out" 2>"$out.errors" || status=$?
-		read -r seconds peak <"$work/cost"
-		times+=("$seconds") peaks+=("$peak")
-		((${seconds%.*} < 5)) || break
-	done
-	seconds=$(median "${times[@]}") megabytes=$(calc "$(median "${peaks[@]}") / 1024")
-	return $status
+# usage: run_report PROFILE OPTION...
+run_report() {
+	local file=$INPUTS/$1.perf.data
+	[[ $side != own ]] || file=$INPUTS/$1.data
+	timed_tool report -i "$file" --stdio -n "${@:2}"
 }
 
-# The shares and samples of the maze's functions, without their chains.
-rows_of_report() {
-	grep -E '^ *[0-9.]+% .*\[\.\] room_' "$1" | sed -E 's/ +- +- *$//' | awk '{ $1 = $1; print }' | sort
-}
-
-# usage: compare_report WHAT TARGET OPTION...
-compare_report() {
-	local what=$1 target=$2 view=(-i "$million" --stdio -n "${@:3}")
-	local seconds megabytes our_seconds our_megabytes status=0
-
-	time_report ours "$BUILD/bpfprof" report "${view[@]}"
-	our_seconds=$seconds our_megabytes=$megabytes
-	time_report theirs timeout -s KILL --foreground "$PERF_SECONDS" \
-		prlimit --as=$((PERF_MEGABYTES << 20)) perf report "${view[@]}" || status=$?
-
-	if ((${seconds%.*} >= PERF_SECONDS)); then
-		what+=" (perf was stopped after $PERF_SECONDS s)"
-	elif grep -qiE 'not enough memory|allocate memory|problem adding' "$work/theirs.errors"; then
-		what+=" (perf ran out of its $PERF_MEGABYTES MB)"
-	elif ((status)); then
-		what+=" (perf failed with status $status, under a limit of $PERF_MEGABYTES MB)"
-	else
-		rows_of_report "$work/theirs" >"$work/theirs.rows"
-		rows_of_report "$work/ours" | diff "$work/theirs.rows" - >&2 ||
-			{ echo "perf and bpfprof disagree on: $what" >&2 && return 1; }
+# usage: check_report PROFILE OPTION...
+check_report() {
+	if was_stopped perf; then
+		side=perf_rows metered -t "$PEER_SECONDS" perf report -i "$INPUTS/$1.perf.data" --stdio -n \
+			"${@:2}" -g none --no-inline
+		same 'rows, by a run without chains' <(report_rows ours) <(report_rows perf_rows)
+		return
 	fi
-	compare "$what" "$our_seconds" "$seconds" s "$target"
-	compare "$what" "$our_megabytes" "$megabytes" MB 0.2 >>"$work/peaks"
+	same_rows ours perf
+	if [[ $1 == narrow && $* == *graph* ]]; then
+		same branches <(report_branches ours) <(report_branches perf)
+	fi
 }
 
-# VIEWS picks among flat, chains, hierarchy and children.
-bench_report() {
-	local million view
-	million=$(million_samples)
-	cat "$million" >/dev/null
-	heading 'Report of a million samples' perf
-	for view in ${VIEWS:-flat chains hierarchy children}; do
+# usage: report_view PROFILE VIEW TIME_TARGET MEMORY_TARGET OWN_TARGET OPTION...
+# With no OWN_TARGET, or no recording of ours, that side does not run.
+report_view() {
+	local profile=$1 what="Report of $1, $2" sides='ours perf'
+	[[ ! $5 || ! -e $INPUTS/$profile.data ]] || sides+=' own'
+	race "$sides" run_report "$profile" "${@:6}"
+	check_report "$profile" "${@:6}"
+	row "$what" ours.wall 'perf report' perf.wall "$3"
+	[[ ! $4 ]] || row "$what, memory" ours.memory 'perf report' perf.memory "$4"
+	if [[ $sides == *own ]]; then
+		answer=
+		alike <(report_rows own) <(report_rows ours)
+		row "$what, from our recording" own.wall 'perf report' perf.wall "$5"
+	fi
+}
+
+# Folded text, beside perf script with only the fields that folding needs. The answers are compared
+# by innermost frame, since perf prints no frames that we make up for, and names some differently.
+run_folded() {
+	if [[ $side == ours ]]; then
+		timed_tool export -i "$1" --format folded
+	else
+		timed_tool script -i "$1" -F comm,ip,sym
+	fi
+}
+
+folded_view() {
+	race 'ours perf' run_folded "$INPUTS/$1.perf.data"
+	same 'commands and counts' \
+		<(awk '{ print $NF "\t" substr($0, 1, index($0, ";") - 1) }' "$lap/ours.out" | tally) \
+		<(grep -v $'^\t\|^$' "$lap/perf.out" | sed 's/^/1\t/; s/ *$//' | tally)
+	row "Folded export of $1" ours.wall 'perf script' perf.wall 0.1
+	row "Folded export of $1, memory" ours.memory 'perf script' perf.memory 0.2
+}
+
+report_views() {
+	local view
+	for view in ${VIEWS:-flat chains hierarchy srcline folded children}; do
 		case $view in
-		flat) compare_report flat 0.5 --no-children -g none ;;
-		chains) compare_report 'with chains' 0.1 --no-children -g graph ;;
-		hierarchy) compare_report 'hierarchy with chains' 0.1 --no-children --hierarchy -g graph ;;
-		children) compare_report 'children with chains' 0.0333 --children -g graph ;;
+		flat) report_view "$1" flat 0.5 '' 0.2 --no-children -g none ;;
+		chains) report_view "$1" chains 0.1 0.2 0.05 --no-children -g graph ;;
+		hierarchy) report_view "$1" hierarchy 0.1 0.2 '' --no-children --hierarchy -g graph ;;
+		srcline) report_view "$1" srcline 0.1 0.2 '' --no-children -s srcline -g none ;;
+		folded) folded_view "$1" ;;
+		children) report_view "$1" children 0.02 0.1 '' --children -g graph ;;
 		esac
 	done
-	heading 'Peak memory of those' perf
-	cat "$work/peaks"
+}
+
+bench_report() {
+	local profile
+	for profile in ${PROFILES:-narrow wide gofmt g++}; do
+		need "$profile.perf.data"
+		if [[ $profile == g++ ]]; then
+			# The targets are for a million samples. This shows what is left of them at ten thousand.
+			VIEWS=${VIEWS:-flat chains children} report_views "$profile"
+		else
+			need "$profile.data"
+			report_views "$profile"
+		fi
+	done
 }

@@ -1,0 +1,25 @@
+# The CPU time of top on a terminal for 20 s at 999 Hz, start-up included, with the program on every CPU.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
+
+run_top() {
+	local options=(-e cpu-clock -F 999)
+	[[ $side == ours ]] || options+=(-g)
+	metered "$BUILD/bench/typist" "$1" --to-the-end -- "$meter" "$lap/top" \
+		timeout --foreground --preserve-status -s INT "$(scaled 20)" "$tool" top "${options[@]}"
+	note cpu s "$(cut -d ' ' -f 2 "$lap/top")"
+	note shown '' "$(grep -c . "$lap/$side.out")"
+}
+
+# usage: top_row WORKLOAD HOT_NAME
+top_row() {
+	start_on_every_cpu bench/workload.sh "$1"
+	race 'ours perf' run_top "$2"
+	stop_all
+	expect "both show $2" "$(median ours.shown) && $(median perf.shown)"
+	row "CPU time of top, $1" ours.cpu 'perf top -g' perf.cpu 0.5
+}
+
+bench_top() {
+	top_row python3 _PyEval_EvalFrame
+	top_row g++ cc1plus
+}
