@@ -12,35 +12,39 @@ expect() {
 	fi
 }
 
-# Sums the counts of each name.
+# Sums the counts of each name, less its symbol version, which only perf prints.
 tally() {
-	awk -F '\t' '{ sum[$2] += $1 } END { for (name in sum) printf "%.0f\t%s\n", sum[name], name }' |
-		sort -t $'\t' -k 2
+	awk -F '\t' '{ gsub(/@@?[A-Z][A-Z0-9_.]*/, "", $2); sum[$2] += $1 }
+		END { for (name in sum) printf "%.0f\t%s\n", sum[name], name }'
 }
 
 total() {
 	awk '{ sum += $1 } END { printf "%.0f", sum }' "$@"
 }
 
-# usage: report_rows SIDE: the tally of its `report --stdio -n`. With --children, a name has its share.
+# usage: report_rows SIDE [children]
+# The tally of the samples in its `report --stdio -n`, or of the hundredths of a percent with children.
 # Code with no name is one row of its binary, since perf has a row for each address there.
 report_rows() {
-	awk '/^ *[0-9.]+% / {
+	awk -v children="${2:-}" '/^ *[0-9.]+% / {
+		count = children ? $1 * 100 : $2 ~ /%$/ ? $3 : $2
 		sub(/ +- +- *$/, "")
-		children = $2 ~ /%$/ ? $1 " " : ""
-		count = children ? $3 : $2
 		sub(/^( *[0-9.]+%)+ +[0-9]+ +/, "")
 		$1 = $1
-		if (sub(/\] ([^ ]+\+)?(0x[0-9a-f]+|0000000000000000)$/, "] ?") || /\[unknown\]/)
-			children = ""
-		if (count || children)
-			print count "\t" children $0
+		unnamed = sub(/\] ([^ ]+\+)?(0x[0-9a-f]+|0000000000000000)$/, "] ?")
+		if (count && !(children && unnamed))
+			print count "\t" $0
 	}' "$lap/$1.out" | tally
 }
 
-# usage: report_branches SIDE: the tally of the branches of its chains, each with its share.
+# usage: report_branches SIDE: the tally of the maze's branches in its chains, each with its share.
 report_branches() {
-	sed -nE 's/^[ |]*--([0-9.]+%--[^ ]+).*/1\t\1/p' "$lap/$1.out" | tally
+	sed -nE 's/^[ |]*--([0-9.]+%--room_[0-7]+).*/1\t\1/p' "$lap/$1.out" | tally
+}
+
+# usage: folded_text FILE
+folded_text() {
+	"$bpfprof" export -q -i "$1" --format folded --no-inline 2>/dev/null
 }
 
 # The tally of the innermost frames of folded text.
@@ -48,27 +52,42 @@ folded_leaves() {
 	sed -E 's/^.*;([^;]*) ([0-9]+)$/\2\t\1/' | tally
 }
 
-# usage: same WHAT TALLY TALLY: they are equal, and not empty.
+# usage: same WHAT TALLY TALLY
+# For two readings of one file. The tools choose differently among a function's aliases, and only we
+# name all of the PLT: so 1% of the counts may be under other names, and the row says how much was.
 same() {
-	local names differences
-	cat "$2" >"$lap/first"
-	diff "$lap/first" "$3" >"$lap/differences" || head -n 20 "$lap/differences" | cut -c -200 >&2
-	names=$(wc -l <"$lap/first") differences=$(grep -c '^[<>]' "$lap/differences" || true)
-	if ((differences)); then
-		expect "$differences $1" 0
-	else
+	local names equal moved
+	read -r names equal moved < <(awk -F '\t' -v differences="$lap/differences" '
+		{ count = FILENAME == ARGV[1] ? $1 : -$1; balance[$2] += count; all += $1 }
+		END {
+			for (name in balance) {
+				names++
+				equal += !balance[name]
+				moved += balance[name] < 0 ? -balance[name] : balance[name]
+				if (balance[name])
+					print balance[name], name >differences
+			}
+			printf "%d %d %.2g\n", names, equal, all ? 100 * moved / all : 100
+		}' "$2" "$3")
+	if ((names == equal)); then
 		expect "$names equal $1" "$names > 0"
+	else
+		expect "$equal of $names $1 equal, $moved% of the counts apart" "$moved <= 1"
+		(($(calc "$moved <= 1"))) || sort -g "$lap/differences" | sed -n '1,5p; $p' | cut -c -200 >&2
 	fi
 }
 
 # usage: same_rows SIDE SIDE
 same_rows() {
-	same rows <(report_rows "$1") <(report_rows "$2")
+	report_rows "$1" >"$lap/first"
+	report_rows "$2" >"$lap/second"
+	same rows "$lap/first" "$lap/second"
+	(($(total "$lap/first") == $(total "$lap/second"))) || expect 'the totals' 0
 }
 
 # usage: alike TALLY TALLY
 # For two samplings of one program. The totals are within 20%, and each name's two shares within
-# four standard errors and five points, for what differs from run to run.
+# four standard errors, plus a quarter of the share and half a point for what differs from run to run.
 alike() {
 	local ours theirs apart
 	read -r ours theirs apart < <(awk -F '\t' '
@@ -80,7 +99,8 @@ alike() {
 					break
 				share = (ours[name] + theirs[name]) / (our_total + their_total)
 				error = sqrt(share * (1 - share) * (1 / our_total + 1 / their_total))
-				if ((ours[name] / our_total - theirs[name] / their_total) ^ 2 > (4 * error + 0.05) ^ 2)
+				allowed = 4 * error + share / 4 + 0.005
+				if ((ours[name] / our_total - theirs[name] / their_total) ^ 2 > allowed ^ 2)
 					apart = apart " " name
 			}
 			printf "%.0f %.0f %s\n", our_total, their_total, apart

@@ -22,7 +22,7 @@ profile_gofmt() {
 	sources=$(realpath "$(go env GOROOT)/src")
 	[[ -e $INPUTS/gofmt ]] || GOCACHE=$work/go go build -o "$INPUTS/gofmt" cmd/gofmt
 	# shellcheck disable=SC2016 # For the inner shell.
-	load=(bash -c 'ulimit -t "$1"; "$2" -l $(yes "$3" | head -n 99) 2>&1; true' bash
+	load=(bash -c 'ulimit -t "$1"; exec 2>&1; "$2" -l $(yes "$3" | head -n 99); true' bash
 		"$(calc "int($MILLION_SECONDS + 0.99)")" "$INPUTS/gofmt" "$sources")
 }
 

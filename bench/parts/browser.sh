@@ -40,7 +40,7 @@ browser_keys=(
 	$'ssym\n' 'other sort keys'
 )
 
-# Waits for the hottest row, with its share, so both have shown the same.
+# usage: run_first_screen FILE SHARE. The typist waits for the hottest row's share, as perf has it.
 run_first_screen() {
 	metered "$BUILD/bench/typist" "$2" -- "$tool" report --no-children -i "$1"
 	note first_screen s "$(<"$lap/$side.out") / 1000"
@@ -64,7 +64,7 @@ bench_browser() {
 	need wide.perf.data
 	share=$(perf report -i "$file" --stdio --no-children -g none 2>/dev/null | awk '/^ +[0-9]/ && !n++ { print $1 }')
 	race 'ours perf' run_first_screen "$file" "$share"
-	expect "both show $share" "${#share} > 0"
+	answer="both show ${share:?}"
 	row 'First screen of wide' ours.first_screen 'perf report' perf.first_screen 0.1
 
 	race ours run_keys "$file"

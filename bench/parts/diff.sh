@@ -2,11 +2,11 @@
 # with itself.
 # shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
-# The tally of the named rows' shares and changes.
+# The tally of the named rows' old shares, with the change as part of the name.
 diff_rows() {
 	awk '/^ +[0-9.]+% +[-+][0-9.]+% .*\[.\] / && !/0x|\[unknown\]/ {
-		print "1\t" $1, $2 + 0, substr($0, match($0, /\[.\] /))
-	}' "$lap/$1.out" | sed 's/ *$//; s/% -0 /% 0 /' | tally
+		print $1 * 100 + 1 "\t" $2 + 0, substr($0, match($0, /\[.\] /))
+	}' "$lap/$1.out" | sed 's/ *$//; s/\t-0 /\t0 /' | tally
 }
 
 # usage: diff_row PROFILE PROFILE

@@ -21,7 +21,7 @@ run_grown() {
 }
 
 count_samples() { ledger "$work/data" .recorded; }
-count_stacks() { "$bpfprof" export -q -i "$work/data" --format folded --no-inline | grep -c ';room_[0-7]* '; }
+count_stacks() { folded_text "$work/data" | grep -c ';room_[0-7]* '; }
 count_threads() { report_rows "$side" | wc -l; }
 count_processes() { count_threads; }
 # A row has the time of its first sample in a drain, and one path has few rows.

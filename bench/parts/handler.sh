@@ -1,4 +1,4 @@
-# What a sample costs in the handler, by the kernel's statistics of BPF programs, over 1.5 s at 999 Hz
+# What a sample costs in the handler, by the kernel's statistics of BPF programs, for 2 s at 999 Hz
 # with the program on every CPU. bpftrace cannot walk a stock program, so there it samples the maze on
 # one path, as deep as our mean user stack: the best case for its caches.
 # shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
@@ -19,30 +19,31 @@ handler_totals() {
 	done
 }
 
-# usage: time_handler PROFILER...
+# usage: time_handler PROFILER...: from the end of its first quarter to the last look before it ends.
 time_handler() {
-	local pid handler_time handler_runs time runs
+	local pid handler_time handler_runs time=0 runs=0 first_time first_runs=0 never
+	local warm_runs=$(($(calc "int(999 * $seconds / 4)") * $(nproc)))
 	"$BUILD/bench/with_bpf_stats" "$@" >"$lap/$side.out" 2>"$lap/$side.err" &
 	pid=$!
-	until handler_totals $pid && ((handler_runs)); do
-		kill -0 $pid || { cat "$lap/$side.err" >&2 && return 1; }
-		sleep 0.02
+	exec {never}<> <(:)
+	while kill -0 $pid 2>/dev/null; do
+		handler_totals $pid
+		((handler_runs < runs)) || time=$handler_time runs=$handler_runs
+		((first_runs >= warm_runs)) || first_time=$time first_runs=$runs
+		read -rt 0.1 -u $never || true
 	done
-	sleep 0.5
-	handler_totals $pid
-	time=$handler_time runs=$handler_runs
-	sleep "$(scaled 1.5)"
-	handler_totals $pid
-	kill $pid
-	wait $pid
-	note handler µs "($handler_time - $time) / ($handler_runs - $runs) / 1000"
+	exec {never}<&-
+	if ! wait $pid || ((runs == first_runs)); then
+		cat "$lap/$side.err" >&2
+		return 1
+	fi
+	note handler µs "($time - $first_time) / ($runs - $first_runs) / 1000"
 }
 
-# The stacks in user mode of the last run, as folded text, with the commands of the load alone.
+# The user stacks of the last run, as folded text.
 handler_stacks() {
 	if [[ $side == ours ]]; then
-		"$bpfprof" export -q -i "$work/data" --format folded --no-inline |
-			sed -E 's/;[^;]*_\[k\]//g' | grep -v '^[^;]* [0-9]*$'
+		folded_text "$work/data" | sed -E 's/;[^;]*_\[k\]//g' | grep ';'
 	else
 		awk '/^@\[/ { stack = ""; in_user = 1 }
 			/^, / { in_user = 0 }
@@ -53,13 +54,16 @@ handler_stacks() {
 
 # usage: run_handler COMMAND...
 run_handler() {
+	local seconds
+	seconds=$(scaled 2)
 	start_on_every_cpu "$@"
 	if [[ $side == ours ]]; then
-		time_handler "$bpfprof" record -q -e cpu-clock -F 999 -a -o "$work/data"
+		time_handler "$bpfprof" record -q -e cpu-clock -F 999 -a --duration "$seconds" -o "$work/data"
 	else
 		# By default it drops all but 4,096 stacks, and reads the symbols again for each.
 		time_handler env BPFTRACE_MAP_KEYS_MAX=65536 BPFTRACE_CACHE_USER_SYMBOLS=1 \
-			bpftrace -e 'profile:hz:999 { @[ustack, kstack, comm] = count(); }'
+			bpftrace -e "profile:hz:999 { @[ustack, kstack, comm] = count(); }
+				interval:ms:$(calc "$seconds * 1000") { exit(); }"
 	fi
 	stop_all
 	handler_stacks >"$lap/$side.folded"
@@ -67,18 +71,23 @@ run_handler() {
 		"$lap/$side.folded")"
 }
 
+# At one address in every process, since bpftrace's cache of symbols takes that for granted.
+run_handler_on_maze() {
+	run_handler setarch -R "$maze" "$@"
+}
+
 run_handler_on_stock() {
 	if [[ $side == ours ]]; then
 		run_handler bench/workload.sh "$1"
 		note whole % "$(ledger "$work/data" '100 * .complete_stacks / .recorded')"
 	else
-		run_handler "$maze" -p 1 -f "$(calc "int($(median ours.frames) + 0.5)")" 999
+		run_handler_on_maze -p 1 -f "$(calc "int($(median ours.frames) + 0.5)")" 999
 	fi
 }
 
 # usage: maze_handler_row FRAMES KIND MAZE_OPTION...
 maze_handler_row() {
-	race 'ours bpftrace' run_handler "$maze" -f "$1" "${@:3}" 999
+	race 'ours bpftrace' run_handler_on_maze -f "$1" "${@:3}" 999
 	alike <(grep '^maze;' "$lap/ours.folded" | folded_leaves) <(folded_leaves <"$lap/bpftrace.folded")
 	# Frame pointers do not lead to the outermost two.
 	near frames "$(calc "$(median ours.frames) - 2")" "$(median bpftrace.frames)"

@@ -11,16 +11,22 @@ run_report() {
 }
 
 # usage: check_report PROFILE OPTION...
+# Only we find inlined frames in these files. They have no samples of their own, but they do have
+# children and branches, which are compared without them.
 check_report() {
+	local again=(report -i "$INPUTS/$1.perf.data" --stdio -n "${@:2}" --no-inline) theirs=perf
 	if was_stopped perf; then
-		side=perf_rows metered -t "$PEER_SECONDS" perf report -i "$INPUTS/$1.perf.data" --stdio -n \
-			"${@:2}" -g none --no-inline
-		same 'rows, by a run without chains' <(report_rows ours) <(report_rows perf_rows)
-		return
+		theirs=perf_again answer='perf without chains'
+		side=$theirs metered -t "$PEER_SECONDS" perf "${again[@]}" -g none
 	fi
-	same_rows ours perf
-	if [[ $1 == narrow && $* == *graph* ]]; then
-		same branches <(report_branches ours) <(report_branches perf)
+	same_rows ours $theirs
+	[[ $* == *graph* ]] || return 0
+	side=ours_again metered "$bpfprof" "${again[@]}"
+	if [[ $* == *' --children'* ]]; then
+		same 'shares with children' <(report_rows ours_again children) <(report_rows $theirs children)
+	fi
+	if ! was_stopped perf && grep -q '%--room_' "$lap/perf.out"; then
+		same branches <(report_branches ours_again) <(report_branches perf)
 	fi
 }
 
@@ -40,21 +46,35 @@ report_view() {
 	fi
 }
 
-# Folded text, beside perf script with only the fields that folding needs. The answers are compared
-# by innermost frame, since perf prints no frames that we make up for, and names some differently.
+# Folded text, beside perf script with only the fields that folding needs.
 run_folded() {
 	if [[ $side == ours ]]; then
 		timed_tool export -i "$1" --format folded
 	else
-		timed_tool script -i "$1" -F comm,ip,sym
+		timed_tool script -i "$1" -F comm,ip,sym --no-inline
 	fi
+}
+
+# The tallies of stacks, by the frames that have names.
+our_stacks() {
+	folded_text "$1" | awk '{
+		count = $NF
+		$0 = substr($0, 1, length($0) - length(count) - 1)
+		if (index($0, "[") || index($0, "+"))
+			gsub(/;\[[a-z]+\]|;[^;]*\+0x[0-9a-f]+|_\[k\]/, "")
+		print count "\t" $0
+	}' | tally
+}
+
+perf_stacks() {
+	awk '/^\t/ { if ($2 != "[unknown]") { sub(/^\t *[0-9a-f]+ /, ""); stack = ";" $0 stack } next }
+		NF { sub(/ +$/, ""); comm = $0; next }
+		{ print "1\t" comm stack; stack = "" }' "$lap/perf.out" | tally
 }
 
 folded_view() {
 	race 'ours perf' run_folded "$INPUTS/$1.perf.data"
-	same 'commands and counts' \
-		<(awk '{ print $NF "\t" substr($0, 1, index($0, ";") - 1) }' "$lap/ours.out" | tally) \
-		<(grep -v $'^\t\|^$' "$lap/perf.out" | sed 's/^/1\t/; s/ *$//' | tally)
+	same stacks <(our_stacks "$INPUTS/$1.perf.data") <(perf_stacks)
 	row "Folded export of $1" ours.wall 'perf script' perf.wall 0.1
 	row "Folded export of $1, memory" ours.memory 'perf script' perf.memory 0.2
 }

@@ -18,16 +18,11 @@ run_slowed() {
 	note gaps '' "$gaps / $seconds"
 }
 
-# usage: leaves_of FILE
-leaves_of() {
-	"$bpfprof" export -q -i "$1" --format folded --no-inline | folded_leaves
-}
-
 bench_slowdown() {
 	local hz each
 	for hz in 999 9999; do
 		ROUNDS=$((ROUNDS * 3)) race 'ours floor perf' run_slowed $hz
-		alike <(leaves_of "$work/data") <(leaves_of "$work/perf.data")
+		alike <(folded_text "$work/data" | folded_leaves) <(folded_text "$work/perf.data" | folded_leaves)
 		near 'gaps a second, with the floor' "$(median ours.gaps)" "$(median floor.gaps)"
 		for each in ours perf; do
 			derive $each.added % '$1 - $2' $each.lost floor.lost
