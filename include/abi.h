@@ -273,6 +273,7 @@ struct abi_cached_rule {
 struct abi_page_job {
 	__u64 serial, address, stride;
 	__u32 seat, sent, hole, max_hole;
+	bool no_room;
 };
 
 /* A task's cgroup, as it is remembered under `key`. */
@@ -302,6 +303,7 @@ struct abi_seat {
 	struct walk walk;
 	struct abi_cached_rule by_sp[ABI_RULES_BY_SP] __attribute__((aligned(64)));
 	struct abi_cached_rule by_pc[ABI_RULES_BY_PC];
+	__u64 kernel_callers[ABI_MAX_KERNEL_FRAMES + 1];
 	/* These are here, too, so that the verifier need not follow their values. */
 	struct abi_page_job pages;
 	__u64 trace_size;
