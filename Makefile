@@ -53,7 +53,7 @@ ifeq ($(MACHINE),x86_64)
 TEST_PACKAGES += gcc-multilib binutils-aarch64-linux-gnu qemu-system-arm
 endif
 LINT_PACKAGES := clang-format clang-tidy shellcheck node-typescript
-BENCH_PACKAGES := bpftrace python3 sqlite3 perl
+BENCH_PACKAGES := bpftrace elfutils python3 sqlite3 perl
 
 ifneq ($(V),1)
 show = @printf '  %-6s %s\n' '$(1)' '$@';
