@@ -31,7 +31,7 @@ report_rows() {
 		sub(/ +- +- *$/, "")
 		sub(/^( *[0-9.]+%)+ +[0-9]+ +/, "")
 		$1 = $1
-		unnamed = sub(/\] ([^ ]+\+)?(0x[0-9a-f]+|0000000000000000)$/, "] ?")
+		unnamed = sub(/\] ([^ ]+\+)?(0x[0-9a-f]+|0000000000000000)$/, "] ?") || /\[unknown\]/
 		if (count && !(children && unnamed))
 			print count "\t" $0
 	}' "$lap/$1.out" | tally

@@ -32,7 +32,7 @@ profile_python3() { load=(/usr/bin/python3 -c 'sum(i * i for i in range(30_000_0
 # libLLVM is 110 MB, without DWARF.
 profile_clang() { load=(clang++ -O2 -S -o /dev/null bench/inputs/templates.cc) period=1000000; }
 
-# Debian's libjvm, compiling, with its file of over 200 MB of compressed DWARF beside it.
+# Debian's libjvm, compiling, joined again with its compressed DWARF: 176 MB, from a download of 280.
 profile_jvm() {
 	local root=$INPUTS/jvm library id
 	if [[ ! -e $root ]]; then
@@ -40,8 +40,8 @@ profile_jvm() {
 		find "$work" -maxdepth 1 -name 'openjdk-*.deb' -exec dpkg -x {} "$work/jvm" \;
 		library=$(echo "$work"/jvm/usr/lib/jvm/java-17-openjdk-*/lib/server/libjvm.so)
 		id=$(readelf -n "$library" | awk '/Build ID/ { print $3 }')
-		mv "$work/jvm/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug" \
-			"${library%/*}/$(readelf -p .gnu_debuglink "$library" | awk '/ 0\]/ { print $NF }')"
+		eu-unstrip -o "$work/whole" "$library" "$work/jvm/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug"
+		mv "$work/whole" "$library"
 		mv "${library%/lib/*/*}" "$root"
 	fi
 	load=("$root/bin/java" -Xcomp -XX:-TieredCompilation --list-modules) period=1000000

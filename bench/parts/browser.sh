@@ -68,7 +68,7 @@ bench_browser() {
 	row 'First screen of wide' ours.first_screen 'perf report' perf.first_screen 0.1
 
 	race ours run_keys "$file"
-	slowest=$(sort -gk 2 "$lap/keys" | tail -n 1 | cut -d ' ' -f 2- | sed 's/ / ms, to finish: /')
+	slowest=$(sort -gk 2 "$lap/keys" | tail -n 1 | cut -d ' ' -f 2- | sed 's/ / ms: /')
 	near 'keys, typed and answered' $((${#browser_keys[@]} / 2)) "$(grep -c '^[0-9]' "$lap/keys")" 0
-	limit_row "The slowest answer to a key in wide (at most $slowest)" ours.answered 0.05
+	limit_row "The slowest answer to a key in wide (the slowest to finish, in $slowest)" ours.answered 0.05
 }

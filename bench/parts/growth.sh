@@ -21,11 +21,11 @@ run_grown() {
 }
 
 count_samples() { ledger "$work/data" .recorded; }
-count_stacks() { folded_text "$work/data" | grep -c ';room_[0-7]* '; }
+count_stacks() { folded_text "$work/data" | grep -cE '(;room_[0-7]+){22} '; }
 count_threads() { report_rows "$side" | wc -l; }
 count_processes() { count_threads; }
-# A row has the time of its first sample in a drain, and one path has few rows.
-count_drains() { report_rows "$side" | awk '$1 > 1' | wc -l; }
+# Samples take the time of their stack's first in a drain, so on one path a drain is one large row.
+count_drains() { report_rows "$side" | sort -gr | awk 'NR == 1 { most = $1 } $1 > most / 3' | wc -l; }
 
 expect_tenfold() {
 	local small large
@@ -63,8 +63,8 @@ bench_growth() {
 	seconds=$(scaled 3)
 	growth_rows samples symbol '-F N' "-p 100 $seconds" 2500
 	growth_rows stacks symbol '-F 25000' "-p N $seconds" "$(scaled 2000)"
-	growth_rows threads pid '-F 9999' "-t N $seconds" "$(scaled 500)"
-	growth_rows processes process '-F 9999' "-c N $seconds" "$(scaled 300)"
+	growth_rows threads pid '-F 9999' "-t N $seconds" "$(scaled 1000)"
+	growth_rows processes process '-F 9999' "-c N $seconds" "$(scaled 500)"
 	growth_rows drains time '-F 9999 --interval 1/N' "-p 1 $seconds" 10
 
 	race 'large small' run_grown samples symbol '--interval 0.1' '-p 100 N' "$(scaled 1.5)"

@@ -11,7 +11,7 @@ run_report() {
 }
 
 # usage: check_report PROFILE OPTION...
-# Only we find inlined frames in these files. They have no samples of their own, but they do have
+# perf finds inlined frames only with --call-graph dwarf. They have no samples of their own, but they do have
 # children and branches, which are compared without them.
 check_report() {
 	local again=(report -i "$INPUTS/$1.perf.data" --stdio -n "${@:2}" --no-inline) theirs=perf
