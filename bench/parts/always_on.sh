@@ -1,14 +1,15 @@
 # record --rotate at 99 Hz for ten minutes, with Python on every CPU and ten new processes a second.
-# Resident memory is read 120 times, and those of the two halves are the two sides' rounds.
+# Resident memory is read every 5 s, and the readings of the two halves are the two sides' rounds.
 # shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
 # usage: watch_memory PID_FILE SECONDS
 watch_memory() {
-	local look side
-	for ((look = 0; look < 120; look++)); do
-		sleep "$(calc "$2 / 125")"
-		((look < 60)) && side=early || side=late
-		note resident MB "$(awk '$1 == "VmRSS:" { print $2 }' "/proc/$(<"$1")/status") * 1024 / 1e6"
+	local side resident
+	SECONDS=0
+	while sleep "$(calc "$2 / 120")" && (($(calc "$SECONDS < 0.95 * $2"))); do
+		(($(calc "$SECONDS < $2 / 2"))) && side=early || side=late
+		resident=$(awk '$1 == "VmRSS:" { print $2 }' "/proc/$(<"$1")/status")
+		note resident MB "$resident * 1024 / 1e6"
 	done
 }
 

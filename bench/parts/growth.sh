@@ -17,15 +17,13 @@ run_grown() {
 	metered "$bpfprof" report -i "$work/data" --stdio -n -g graph -s "$2" --time-quantum 1ms
 	note time s "$recording + $cpu"
 	note memory MB "$memory > $recorder_memory ? $memory : $recorder_memory"
-	note count '' "$("count_$1")"
+	note count '' "$(if [[ $2 == symbol ]]; then "count_$1"; else count_rows; fi)"
 }
 
 count_samples() { ledger "$work/data" .recorded; }
 count_stacks() { folded_text "$work/data" | grep -cE '(;room_[0-7]+){22} '; }
-count_threads() { report_rows "$side" | wc -l; }
-count_processes() { count_threads; }
-# Samples take the time of their stack's first in a drain, so on one path a drain is one large row.
-count_drains() { report_rows "$side" | sort -gr | awk 'NR == 1 { most = $1 } $1 > most / 3' | wc -l; }
+# The others are sorted by what is counted. Sorted by time, a drain is a row.
+count_rows() { report_rows "$side" | wc -l; }
 
 expect_tenfold() {
 	local small large
@@ -65,7 +63,7 @@ bench_growth() {
 	growth_rows stacks symbol '-F 25000' "-p N $seconds" "$(scaled 2000)"
 	growth_rows threads pid '-F 9999' "-t N $seconds" "$(scaled 1000)"
 	growth_rows processes process '-F 9999' "-c N $seconds" "$(scaled 500)"
-	growth_rows drains time '-F 9999 --interval 1/N' "-p 1 $seconds" 10
+	growth_rows drains time '-F 9999 --interval 1/N' "-p 100 $seconds" 5
 
 	race 'large small' run_grown samples symbol '--interval 0.1' '-p 100 N' "$(scaled 1.5)"
 	expect_tenfold samples

@@ -6,7 +6,7 @@
 names_row() {
 	local profile=$2 options=(--no-children --dsos "$3" "${@:4}")
 	need "$profile.perf.data"
-	race 'ours perf' run_report "$profile" "${options[@]}"
+	PEER_SECONDS=30 race 'ours perf' run_report "$profile" "${options[@]}"
 	check_report "$profile" "${options[@]}"
 	row "First names, $1" ours.wall 'perf report' perf.wall 0.33
 }

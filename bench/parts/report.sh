@@ -15,7 +15,12 @@ run_report() {
 # children and branches, which are compared without them.
 check_report() {
 	local again=(report -i "$INPUTS/$1.perf.data" --stdio -n "${@:2}" --no-inline) theirs=perf
-	if was_stopped perf; then
+	if was_stopped perf && [[ $* != *graph* ]]; then
+		side=perf_again metered perf "${again[@]}" -s dso
+		near 'samples; perf gave no rows' "$(report_rows ours | total)" \
+			"$(report_rows perf_again | total)" 0
+		return
+	elif was_stopped perf; then
 		theirs=perf_again answer='perf without chains'
 		side=$theirs metered -t "$PEER_SECONDS" perf "${again[@]}" -g none
 	fi
