@@ -40,7 +40,8 @@ profile_jvm() {
 		find "$work" -maxdepth 1 -name 'openjdk-*.deb' -exec dpkg -x {} "$work/jvm" \;
 		library=$(echo "$work"/jvm/usr/lib/jvm/java-17-openjdk-*/lib/server/libjvm.so)
 		id=$(readelf -n "$library" | awk '/Build ID/ { print $3 }')
-		eu-unstrip -o "$work/whole" "$library" "$work/jvm/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug"
+		eu-unstrip -o "$work/whole" "$library" \
+			"$work/jvm/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug"
 		mv "$work/whole" "$library"
 		mv "${library%/lib/*/*}" "$root"
 	fi

@@ -2,7 +2,7 @@
 # values, one a round, are a series named SIDE.FIGURE, which table.sh makes rows of.
 # shellcheck shell=bash disable=SC2154,SC2034 # run.sh sources all these files into one shell.
 
-ROUNDS=${ROUNDS:-5} PATIENCE=${PATIENCE:-25} SCALE=${SCALE:-1}
+ROUNDS=${ROUNDS:-5} PATIENCE=${PATIENCE:-15} SCALE=${SCALE:-1}
 PEER_SECONDS=${PEER_SECONDS:-150}
 PEER_MEGABYTES=${PEER_MEGABYTES:-$(awk '$1 == "MemAvailable:" {
 	print $2 < 15e6 ? int($2 * 0.8 / 1000) : 12000 }' /proc/meminfo)}

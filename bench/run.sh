@@ -6,10 +6,12 @@
 # sides gave different answers. A missed target is only marked.
 #
 #   ROUNDS     runs of each side (5); cheap races take a multiple
-#   PATIENCE   seconds after which a side gets no more runs in a race (25)
+#   PATIENCE   seconds after which a side gets no more runs in a race (15)
 #   SCALE      multiplies how long workloads run, and so the inputs (1); 0.1 is for trying a part
 #   WORKLOADS  which of workload.sh's programs
 #   PROFILES   which of inputs.sh's profiles
+#   INPUTS     where those are kept ($BUILD/bench/profiles-$SCALE)
+#   BPFPROF    the program to measure ($BUILD/bpfprof)
 # shellcheck disable=SC2034 # The files that it sources use these.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -24,6 +26,7 @@ for file in bench/{race,table,answers,live,inputs}.sh bench/parts/*.sh; do
 	. "$file"
 done
 
+# These take about 35 minutes, once the inputs are there.
 # always_on takes ten minutes, and runs only when it is named.
 (($#)) || set -- handler slowdown stock startup report diff annotate names growth \
 	stacks footprint export browser top events off_cpu alarms

@@ -7,6 +7,10 @@ run_unchanged() {
 	metered "$bpfprof" record -q -e cpu-clock -o "$work/run.$round" -- "$@"
 }
 
+marks() {
+	jq '[.. | .significant? | select(.)] | length' "$lap/ours.out"
+}
+
 # usage: count_alarms RUNS_A_SIDE turns|halves: notes the share of pairs in which anything is marked.
 count_alarms() {
 	local size=$1 flags=(--old --new) first run pairs=0 marked=0 files side=ours
@@ -18,7 +22,7 @@ count_alarms() {
 		done
 		metered "$bpfprof" diff --json "${files[@]}"
 		pairs=$((pairs + 1))
-		marked=$((marked + $(jq '[.. | .significant? | select(.)] | [length, 1] | min' "$lap/ours.out")))
+		marked=$((marked + ($(marks) > 0)))
 	done
 	note "$1_$2" % "100 * $marked / $pairs"
 }
@@ -34,7 +38,7 @@ alarm_rows() {
 	done
 	# A diff that marks nothing has no false alarms either.
 	side=ours metered "$bpfprof" diff --json --old "$work"/run.[0-2] --new "$work"/other.[0-2]
-	expect 'another program is marked' "$(jq '[.. | .significant? | select(.)] | length' "$lap/ours.out")"
+	expect 'another program is marked' "$(marks)"
 	limit_row "False alarms of diff, $1, 3 runs a side (with 1: $(figure ours.1_turns))" ours.3_turns 1
 	limit_row "False alarms of diff, $1, 5 runs a side (not in turns: $(figure ours.5_halves))" \
 		ours.5_turns 1

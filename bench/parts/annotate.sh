@@ -10,7 +10,8 @@ bench_annotate() {
 	local profile symbol
 	for profile in ${PROFILES:-wide gofmt python3}; do
 		need "$profile.perf.data"
-		symbol=$("$bpfprof" annotate -q -i "$INPUTS/$profile.perf.data" --json 2>/dev/null | jq -r .symbol)
+		symbol=$("$bpfprof" annotate -q -i "$INPUTS/$profile.perf.data" --json 2>/dev/null |
+			jq -r .symbol)
 		race 'ours perf' timed_tool annotate --stdio -n -i "$INPUTS/$profile.perf.data" "$symbol"
 		same instructions <(annotated_samples ours) <(annotated_samples perf)
 		row "annotate $symbol of $profile" ours.wall 'perf annotate' perf.wall 0.2

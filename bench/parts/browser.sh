@@ -62,7 +62,8 @@ run_keys() {
 bench_browser() {
 	local file=$INPUTS/wide.perf.data share slowest
 	need wide.perf.data
-	share=$(perf report -i "$file" --stdio --no-children -g none 2>/dev/null | awk '/^ +[0-9]/ && !n++ { print $1 }')
+	share=$(perf report -i "$file" --stdio --no-children -g none 2>/dev/null |
+		awk '/^ +[0-9]/ && !n++ { print $1 }')
 	race 'ours perf' run_first_screen "$file" "$share"
 	answer="both show ${share:?}"
 	row 'First screen of wide' ours.first_screen 'perf report' perf.first_screen 0.1
@@ -70,5 +71,6 @@ bench_browser() {
 	race ours run_keys "$file"
 	slowest=$(sort -gk 2 "$lap/keys" | tail -n 1 | cut -d ' ' -f 2- | sed 's/ / ms: /')
 	near 'keys, typed and answered' $((${#browser_keys[@]} / 2)) "$(grep -c '^[0-9]' "$lap/keys")" 0
-	limit_row "The slowest answer to a key in wide (the slowest to finish, in $slowest)" ours.answered 0.05
+	limit_row "The slowest answer to a key in wide (the slowest to finish, in $slowest)" \
+		ours.answered 0.05
 }

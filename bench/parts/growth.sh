@@ -63,9 +63,9 @@ bench_growth() {
 	growth_rows stacks symbol '-F 25000' "-p N $seconds" "$(scaled 2000)"
 	growth_rows threads pid '-F 9999' "-t N $seconds" "$(scaled 1000)"
 	growth_rows processes process '-F 9999' "-c N $seconds" "$(scaled 500)"
-	growth_rows drains time '-F 9999 --interval 1/N' "-p 100 $seconds" 5
+	growth_rows drains time '-F 9999 --interval 1/N' "-p 1 $seconds" 5
 
-	race 'large small' run_grown samples symbol '--interval 0.1' '-p 100 N' "$(scaled 1.5)"
+	race 'large small' run_grown samples symbol '--interval 0.1' '-p 100 N' "$(scaled 1.2)"
 	expect_tenfold samples
 	row 'The same stacks for ten times as long, memory of record' large.recorder_memory ourselves \
 		small.recorder_memory 1

@@ -34,7 +34,7 @@ time_handler() {
 	done
 	exec {never}<&-
 	if ! wait $pid || ((runs == first_runs)); then
-		cat "$lap/$side.err" >&2
+		echo "$side failed, or ended before its handler was timed" | cat - "$lap/$side.err" >&2
 		return 1
 	fi
 	note handler µs "($time - $first_time) / ($runs - $first_runs) / 1000"
@@ -52,7 +52,7 @@ handler_stacks() {
 	fi
 }
 
-# usage: run_handler COMMAND...
+# usage: run_handler COMMAND...: keeps the stacks that start with $only.
 run_handler() {
 	local seconds
 	seconds=$(scaled 2)
@@ -66,14 +66,14 @@ run_handler() {
 				interval:ms:$(calc "$seconds * 1000") { exit(); }"
 	fi
 	stop_all
-	handler_stacks >"$lap/$side.folded"
+	handler_stacks | grep "^${only:-}" >"$lap/$side.folded"
 	note frames '' "$(awk '{ all += $NF; frames += $NF * gsub(/;/, "") } END { print frames / all }' \
 		"$lap/$side.folded")"
 }
 
 # At one address in every process, since bpftrace's cache of symbols takes that for granted.
 run_handler_on_maze() {
-	run_handler setarch -R "$maze" "$@"
+	only='maze;' run_handler setarch -R "$maze" "$@"
 }
 
 run_handler_on_stock() {
@@ -88,7 +88,7 @@ run_handler_on_stock() {
 # usage: maze_handler_row FRAMES KIND MAZE_OPTION...
 maze_handler_row() {
 	race 'ours bpftrace' run_handler_on_maze -f "$1" "${@:3}" 999
-	alike <(grep '^maze;' "$lap/ours.folded" | folded_leaves) <(folded_leaves <"$lap/bpftrace.folded")
+	alike <(folded_leaves <"$lap/ours.folded") <(folded_leaves <"$lap/bpftrace.folded")
 	# Frame pointers do not lead to the outermost two.
 	near frames "$(calc "$(median ours.frames) - 2")" "$(median bpftrace.frames)"
 	row "Handler, $1 frames, $2 stacks" ours.handler bpftrace bpftrace.handler \

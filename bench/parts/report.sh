@@ -103,7 +103,7 @@ bench_report() {
 	for profile in ${PROFILES:-narrow wide gofmt g++}; do
 		need "$profile.perf.data"
 		if [[ $profile == g++ ]]; then
-			# The targets are for a million samples. This shows what is left of them at ten thousand.
+			# A small file, held to the targets for a million samples.
 			VIEWS=${VIEWS:-flat chains children} report_views "$profile"
 		else
 			need "$profile.data"

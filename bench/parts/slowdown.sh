@@ -21,8 +21,9 @@ run_slowed() {
 bench_slowdown() {
 	local hz each
 	for hz in 999 9999; do
-		ROUNDS=$((ROUNDS * 3)) race 'ours floor perf' run_slowed $hz
-		alike <(folded_text "$work/data" | folded_leaves) <(folded_text "$work/perf.data" | folded_leaves)
+		ROUNDS=$((ROUNDS * 3)) PATIENCE=$((PATIENCE * 3)) race 'ours floor perf' run_slowed $hz
+		alike <(folded_text "$work/data" | folded_leaves) \
+			<(folded_text "$work/perf.data" | folded_leaves)
 		near 'gaps a second, with the floor' "$(median ours.gaps)" "$(median floor.gaps)"
 		for each in ours perf; do
 			derive $each.added % '$1 - $2' $each.lost floor.lost

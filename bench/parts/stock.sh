@@ -5,7 +5,8 @@
 # shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
 run_stock() {
-	local cpu recording report=(report -i "$work/$side.data" --stdio -n --no-children -s 'dso,symbol' -g graph)
+	local cpu recording
+	local report=(report -i "$work/$side.data" --stdio -n --no-children -s 'dso,symbol' -g graph)
 	if [[ $side == ours ]]; then
 		recorded "$bpfprof" record -e cpu-clock -F 999 --stats -o "$work/$side.data" --
 		recording=$(calc "$cpu + $(stated 'handler runs') * $(stated 'handler, per run') / 1e6")
@@ -36,7 +37,8 @@ bench_stock() {
 		race 'ours perf' run_stock
 		alike <(binaries_of ours) <(binaries_of perf)
 		row "CPU time from record to chains, $name" ours.total 'perf, dwarf' perf_inline.total 0.1
-		row "CPU time from record to chains, $name" ours.total 'perf, dwarf, --no-inline' perf.total 0.1
+		row "CPU time from record to chains, $name" ours.total 'perf, dwarf, --no-inline' \
+			perf.total 0.1
 		row "Size of the recording, $name" ours.size 'perf, dwarf' perf.size 0.01
 	done
 }

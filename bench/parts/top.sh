@@ -1,11 +1,11 @@
-# The CPU time of top on a terminal for 20 s at 999 Hz, start-up included, with the program on every CPU.
+# The CPU time of top on a terminal for 14 s at 999 Hz, start-up included, with the program on every CPU.
 # shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
 run_top() {
 	local options=(-e cpu-clock -F 999)
 	[[ $side == ours ]] || options+=(-g)
 	metered "$BUILD/bench/typist" "$1" --to-the-end -- "$meter" "$lap/top" \
-		timeout --foreground --preserve-status -s INT "$(scaled 20)" "$tool" top "${options[@]}"
+		timeout --foreground --preserve-status -s INT "$(scaled 14)" "$tool" top "${options[@]}"
 	note cpu s "$(cut -d ' ' -f 2 "$lap/top")"
 }
 
