@@ -69,7 +69,10 @@ WALK_INLINE void *walk_index__at(struct walk_index index, __u64 position)
 
 #define WALK_SEARCH_STEPS(count) (32 - __builtin_clz((count)-1))
 
-/* All ones if `a` is at most `b`. With no branch, the verifier has one path through a search. */
+/*
+ * All ones if `a` is at most `b`; both are below 2^63. With no branch, the verifier has one path
+ * through a search.
+ */
 WALK_INLINE __u64 walk__at_most(__u64 a, __u64 b)
 {
 	__s64 difference = a - b - 1;
@@ -121,7 +124,8 @@ WALK_INLINE struct walk_rule walk_index__rule(struct walk_index index, __u64 pos
 		__u64 half = count / 2 * WALK_WORDS(*mapping);
 
 		mapping = walk_index__at(index, position + half);
-		position += half & walk__at_most(mapping->start, address);
+		/* Halved, since the vsyscall page is a mapping too. A start is even. */
+		position += half & walk__at_most(mapping->start / 2, address / 2);
 		count -= count / 2;
 	}
 	mapping = walk_index__at(index, position);

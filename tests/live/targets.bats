@@ -145,3 +145,20 @@ TIMER=(./steps name=timer tell=go await=finished await=passed)
 	assert_due ';run;spin_alpha$' 100
 	refute_stacks spin_beta
 }
+
+@test "a running process has whole stacks in its highest mappings, the loader and the vDSO" {
+	programs steps
+	gcc -xc -o lookups - <<<'#include <dlfcn.h>
+		int main(void) { for (;;) dlsym(0, "main"); }'
+	start ./lookups
+	local pids=$PID
+	start ./steps tell=begun vdso=100000
+	eventually test -s begun
+	start_recording --interval 0.05 -p "$pids,$PID"
+	eventually has_drained '^lookups;.*;main;.*_dl_lookup_symbol_x'
+	eventually has_drained '^steps;.*;main;.*clock_gettime'
+	sleep 0.3
+	kill -INT "$PROFILER"
+	finish_recording
+	assert_json '.ledger.incomplete_stacks.no_code == 0'
+}

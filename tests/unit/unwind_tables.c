@@ -9,6 +9,7 @@
 
 #define HEAP_WORDS (4 * MIB)
 #define LOAD_ADDRESS 0x7f0000000000
+#define VSYSCALL_PAGE 0xffffffffff600000
 #define PID 1
 #define SPACE_ID 7
 
@@ -37,6 +38,12 @@ static void subject__open(struct subject *subject, int fd)
 							  .pid = PID,
 							  .start = LOAD_ADDRESS,
 							  .size = subject->object->status.st_size,
+							  .object = subject->object });
+	/* As /proc lists it for every process. */
+	spaces__apply(&subject->spaces, &(struct change){ .kind = CHANGE_MAP,
+							  .pid = PID,
+							  .start = VSYSCALL_PAGE,
+							  .size = ARCH_PAGE_SIZE,
 							  .object = subject->object });
 	unwinder__publish(subject->unwinder, spaces__find(&subject->spaces, PID, 0), PID, SPACE_ID);
 	assert_true(object__load(subject->object));
