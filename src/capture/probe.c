@@ -8,6 +8,7 @@
 #include <bpf/libbpf.h>
 
 #include "base/file.h"
+#include "capture/events/event.h"
 #include "capture/procfs.h"
 #include "capture/release.h"
 #include "profiler.skel.h"
@@ -18,6 +19,10 @@
 #define MAX_LOGS_SIZE (128 * MIB)
 /* To let go of a tracepoint takes the kernel up to a tenth of a second, one after the other. */
 #define MAX_TRACEPOINTS_AWAITED 4
+/* `make soak` builds a program whose buffers are too small for any real use. */
+#ifndef CRAMPED
+#define CRAMPED false
+#endif
 
 struct probe {
 	struct profiler *skeleton;
@@ -45,7 +50,7 @@ static size_t log_size(const struct probe_options *options)
 									    : options->rate > 1000);
 
 	/* With many CPUs, few are ever that busy with new stacks at one time. */
-	while (size > MIN_LOG_SIZE && 2 * size * options->cpus > MAX_LOGS_SIZE)
+	while (size > MIN_LOG_SIZE && (CRAMPED || 2 * size * options->cpus > MAX_LOGS_SIZE))
 		size /= 2;
 	return size;
 }
@@ -63,6 +68,8 @@ static struct bpf_program *probe__handler(const struct probe *probe, enum probe_
 /* Until a new program's tables are loaded all its samples spill, and a burst has very many. */
 static size_t spill_ring_size(const struct probe_options *options)
 {
+	if (CRAMPED)
+		return 64 * KIB;
 	if (options->cpus > 64)
 		return 64 * MIB;
 	if (options->bursts)
@@ -74,7 +81,6 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 {
 	struct abi_config *config = &probe->config;
 	struct profiler *skeleton = probe->skeleton;
-	long kernel_frames = file__read_number("/proc/sys/kernel/perf_event_max_stack", LONG_MAX);
 
 	*config = options->config;
 	arc4random_buf(&config->seed, sizeof(config->seed));
@@ -88,7 +94,7 @@ static void probe__configure(struct probe *probe, const struct probe_options *op
 					config->events > 1
 				? 2
 				: 1;
-	config->max_kernel_frames = MIN(kernel_frames, ABI_MAX_KERNEL_FRAMES);
+	config->max_kernel_frames = event__max_kernel_frames();
 	/* Where system calls start at a random height, one stack takes a hundred. */
 	config->stack_memos = libbpf_num_possible_cpus() <= 32 ? 2048 : 512;
 	skeleton->rodata->config = *config;

@@ -68,7 +68,7 @@ static void print_tables(FILE *out, const struct settings *settings, const struc
 			fprintf(out, "# %s, %" PRIu64 " recorded in %.2f s\n", date,
 				profile->events.at[event].ledger.counts[LEDGER_RECORDED],
 				(double)profile->duration / SECOND);
-		table__print(settings__pen(settings, out), hist, &settings->table);
+		hist_table__print(settings__pen(settings, out), hist, &settings->table);
 		if (dropped && !settings->table.bare)
 			fprintf(out, "# and %zu lighter rows; -E shows more\n", dropped);
 		fputc('\n', out);
@@ -141,6 +141,7 @@ struct error *cmd_top(struct settings *settings, int *status)
 
 	TRY(browse__decide(settings, true, &browsing));
 	options.timed = settings->stats;
+	options.browses = browsing;
 	TRY(browsing && options.command && !options.verbose ? open_off_terminal(&options, &capture)
 							    : capture__open(&options, &capture));
 	/* The command has been forked, and keeps its own. It must be ended when our reader goes. */
@@ -153,7 +154,7 @@ struct error *cmd_top(struct settings *settings, int *status)
 		say("the target exited");
 	else if (result.status.ending == ENDING_COMMAND_EXITED && !settings->quiet)
 		say("%s exited with status %d", options.command[0], result.status.command.status);
-	warn_of_losses(&result.status.ledger);
+	warn_of_outcome(&result.status);
 	session__print_stats(settings, &result);
 	*status = result.status.command.status;
 	return NULL;

@@ -6,6 +6,20 @@
 #include "profile/off_cpu.h"
 #include "ui/text/json.h"
 
+/* The first event whose name is `wanted` up to the character `ending`; or the number of events. */
+static event_id find_event(const struct profile *profile, const char *wanted, char ending)
+{
+	size_t length = strlen(wanted);
+
+	vec__for_each(event, &profile->events) {
+		const char *name = profile__text(profile, event->name);
+
+		if (!strncmp(name, wanted, length) && name[length] == ending)
+			return event - profile->events.at;
+	}
+	return profile->events.len;
+}
+
 struct error *show__pick_events(const struct settings *settings, const struct profile *profile,
 				event_id *first, event_id *end)
 {
@@ -15,20 +29,13 @@ struct error *show__pick_events(const struct settings *settings, const struct pr
 	*end = profile->events.len;
 	if (!wanted)
 		return NULL;
-	for (; *first < *end; ++*first) {
-		if (!strcmp(profile__text(profile, profile->events.at[*first].name), wanted)) {
-			*end = *first + 1;
-			return NULL;
-		}
-	}
+	*first = find_event(profile, wanted, '\0');
 	/* Or without its modifiers. */
-	for (*first = EVENT_FIRST; *first < *end; ++*first) {
-		const char *name = profile__text(profile, profile->events.at[*first].name);
-
-		if (!strncmp(name, wanted, strlen(wanted)) && name[strlen(wanted)] == ':') {
-			*end = *first + 1;
-			return NULL;
-		}
+	if (*first == *end)
+		*first = find_event(profile, wanted, ':');
+	if (*first < *end) {
+		*end = *first + 1;
+		return NULL;
 	}
 	if (!strcmp(wanted, WALL_CLOCK_EVENT))
 		return error__usage(WALL_CLOCK_EVENT " is made of cpu-clock and " OFF_CPU_EVENT
@@ -77,7 +84,7 @@ struct error *show__report(const struct settings *settings, const struct profile
 	if (settings->json)
 		json__begin_report(output.stream, header ? profile : NULL);
 	else if (header)
-		table__print_facts(pen__for(output.stream), profile);
+		hist_table__print_facts(pen__for(output.stream), profile);
 	for (event_id event = first; event < end && !settings->header_only; event++) {
 		if (any_samples && !settings->json && !has_samples(&profile->events.at[event]))
 			continue;
@@ -96,8 +103,8 @@ struct error *show__report(const struct settings *settings, const struct profile
 			json__print_event(output.stream, hist, settings->table.columns,
 					  !after_another);
 		else
-			table__print(settings__pen(settings, output.stream), hist,
-				     &settings->table);
+			hist_table__print(settings__pen(settings, output.stream), hist,
+					  &settings->table);
 		after_another = true;
 	}
 	if (settings->json)
