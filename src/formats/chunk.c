@@ -61,13 +61,14 @@ static bool find_header(struct cursor *in, struct chunk_header *header)
 {
 	while (cursor__left(in) >= sizeof(*header)) {
 		size_t starts = cursor__left(in) - sizeof(*header) + 1;
-		const u8 *sync = memmem(in->at, starts - 1 + strlen(SYNC), SYNC, strlen(SYNC));
+		const u8 *sync = memchr(in->at, *SYNC, starts);
 
 		cursor__take(in, sync ? (size_t)(sync - in->at) : starts);
 		if (!sync)
 			break;
 		memcpy(header, sync, sizeof(*header));
-		if (le32toh(header->checksum) == header_checksum(header))
+		if (!memcmp(header->sync, SYNC, sizeof(header->sync)) &&
+		    le32toh(header->checksum) == header_checksum(header))
 			return true;
 		cursor__take(in, 1);
 	}

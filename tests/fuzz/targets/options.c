@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "capture/events/parser.h"
 #include "cli/load.h"
+#include "ui/text/table.h"
 
 #define MAX_WORDS 64
 
