@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "base/sort.h"
+
 #define MAX_SECTION_SIZE INT32_MAX
 #define ENCODING_FORMAT 0x0f
 #define ENCODING_BASE 0x70
@@ -175,13 +177,6 @@ static void find_by_segment(struct cfi_section *section, const struct image *ima
 	}
 }
 
-static int compare_ranges(const void *left, const void *right, void *context __unused_arg)
-{
-	const struct cfi_range *a = left, *b = right;
-
-	return COMPARE(a->start, b->start) ?: a->debug - b->debug;
-}
-
 void cfi__index(struct cfi *cfi, const struct image *image, const struct image *debug)
 {
 	struct cfi_section *eh = &cfi->sections[false], *dwarf = &cfi->sections[true];
@@ -200,7 +195,7 @@ void cfi__index(struct cfi *cfi, const struct image *image, const struct image *
 
 	array__for_each(section, cfi->sections)
 		cfi->malformed |= !index_section(cfi, section);
-	vec__sort(&cfi->ranges, compare_ranges, NULL);
+	vec__sort_by_first(&cfi->ranges);
 	/* Where both sections describe a function, or entries overlap, the first counts. */
 	vec__retain(range, &cfi->ranges, range->start >= end && (end = range->start + range->size));
 }
