@@ -33,7 +33,7 @@ LANGUAGE := -std=gnu17 -fsigned-char -D_GNU_SOURCE $(INCLUDES) -Isrc -isystem $(
 # The kernel's logs are words that hold records of several types.
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread -fno-strict-aliasing -fstack-protector-strong \
 	$(SANITIZE) $(CFLAGS)
-LDLIBS := -lm -lbpf -ldw -lelf -lz -llzma -lzstd -ljansson -liberty -ltraceevent -lncursesw -ltinfo -lZydis
+LDLIBS := -lm -lbpf -ldw -lelf -lz -ldeflate -llzma -lzstd -ljansson -liberty -ltraceevent -lncursesw -ltinfo -lZydis
 BPF_CFLAGS = -target bpf -mcpu=v3 -std=gnu17 -O2 -g -fno-strict-aliasing -Wall $(WERROR) \
 	-ffreestanding $(INCLUDES) -Ivmlinux -isystem $(SYSROOT)/usr/include/$(MACHINE)-linux-gnu
 
@@ -42,7 +42,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libbpfprof.a
 SKELETON := $(BUILD)/bpf/profiler.skel.h
 
-LIBRARY_PACKAGES := libc6-dev libbpf-dev libelf-dev libdw-dev zlib1g-dev \
+LIBRARY_PACKAGES := libc6-dev libbpf-dev libelf-dev libdw-dev zlib1g-dev libdeflate-dev \
 	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev libdebuginfod-dev libzstd-dev libpfm4-dev \
 	libtraceevent-dev libncurses-dev libzydis-dev libcapstone-dev
 BUILD_PACKAGES := gcc clang bpftool $(LIBRARY_PACKAGES)

@@ -1,5 +1,7 @@
 #include "elf/functions.h"
 
+#include "base/sort.h"
+
 #define VERSION_HIDDEN 0x8000
 
 /* `outdated`: only old programs can link to it, as to cfree for free. */
@@ -15,6 +17,14 @@ static u8 symbol_rank(const GElf_Sym *symbol, bool outdated)
 static bool is_mapping_symbol(const char *name, u8 type)
 {
 	return type == STT_NOTYPE && name[0] == '$' && name[1] && strchr("adtx", name[1]);
+}
+
+static bool may_be_code(const GElf_Sym *symbol)
+{
+	u8 type = GELF_ST_TYPE(symbol->st_info);
+
+	return symbol->st_shndx != SHN_UNDEF &&
+	       (type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE);
 }
 
 static void add_symbol(function_vec *functions, const struct image *image, const GElf_Sym *symbol,
@@ -33,9 +43,8 @@ static void add_symbol(function_vec *functions, const struct image *image, const
 
 	/* mold names its PLT stubs NAME$plt and NAME$pltgot; ours are spelled alike for all
 	 * linkers. */
-	if (symbol->st_shndx == SHN_UNDEF || !*name || strstr(name, "$plt") ||
-	    is_mapping_symbol(name, type) ||
-	    (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE))
+	if (!*name ||
+	    (strchr(name, '$') && (strstr(name, "$plt") || is_mapping_symbol(name, type))))
 		return;
 	if (type == STT_NOTYPE || !symbol->st_size) {
 		/* Assembly often gives neither type nor size. Its labels count if they are in code.
@@ -64,23 +73,39 @@ bool functions__add_symbols(function_vec *functions, const struct image *image, 
 
 	Elf_Data *symbols = section__data(&section);
 	struct cursor versions = image__section_bytes(image, ".gnu.version", NULL);
-	for (int i = 0; symbols && gelf_getsym(symbols, i, &symbol); i++)
-		add_symbol(functions, image, &symbol,
-			   elf_strptr(image->elf, section.header.sh_link, symbol.st_name) ?: "",
-			   type == SHT_DYNSYM ? cursor__u16(&versions) : 0);
+	struct cursor names = image__strings(image, section.header.sh_link);
+	vec__reserve(functions, symbols ? symbols->d_size / sizeof(Elf64_Sym) : 0);
+	for (int i = 0; symbols && gelf_getsym(symbols, i, &symbol); i++) {
+		u16 version = type == SHT_DYNSYM ? cursor__u16(&versions) : 0;
+
+		if (may_be_code(&symbol) && symbol.st_name < cursor__left(&names))
+			add_symbol(functions, image, &symbol,
+				   (const char *)names.at + symbol.st_name, version);
+	}
 	return true;
 }
 
-/* By address, and aliases from worst to best: perf's preferences, so that names agree with it. */
-static int compare_functions(const void *left, const void *right, void *context __unused_arg)
+/* From worst to best: perf's preferences, so that names agree with it. */
+static int compare_aliases(const void *left, const void *right)
 {
 	const struct function *a = left, *b = right;
-
-	int order = COMPARE(a->start, b->start) ?: COMPARE(a->rank, b->rank);
+	int order = COMPARE(a->rank, b->rank);
 
 	order = order ?: COMPARE(strspn(b->name, "_"), strspn(a->name, "_"));
 	order = order ?: COMPARE(strlen(a->name), strlen(b->name));
 	return order ?: strcmp(b->name, a->name);
+}
+
+static void sort_aliases(function_vec *functions)
+{
+	for (size_t first = 0, end = 0; first < functions->len; first = end) {
+		while (end < functions->len &&
+		       functions->at[end].start == functions->at[first].start)
+			end++;
+		if (end - first > 1)
+			qsort(&functions->at[first], end - first, sizeof(*functions->at),
+			      compare_aliases);
+	}
 }
 
 /* The index, plus one, of the last function before `after` that holds `address`; or zero. */
@@ -98,7 +123,8 @@ void functions__sort(function_vec *functions)
 {
 	u64 sized_end = 0, next_start = UINT64_MAX;
 
-	vec__sort(functions, compare_functions, NULL);
+	vec__sort_by_first(functions);
+	sort_aliases(functions);
 
 	/* A label inside a function is not a function, and any other ends where the next starts. */
 	for (size_t i = functions->len; i-- > 0;) {

@@ -1,5 +1,6 @@
 #include "elf/image.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -67,11 +68,15 @@ static void image__read_headers(struct image *image)
 static struct image *image__begin(int fd, void *memory, size_t size)
 {
 	OWNED(image__close) struct image *image = NEW(struct image, .fd = fd, .memory = memory);
+	struct stat status;
 
 	elf_version(EV_CURRENT);
 	image->elf = memory ? elf_memory(memory, size) : elf_begin(fd, ELF_C_READ, NULL);
 	if (!image->elf || !gelf_getehdr(image->elf, &image->header))
 		return NULL;
+	image->size = memory || fstat(fd, &status) ? size : (u64)status.st_size;
+	elf_getshdrnum(image->elf, &image->sections);
+	image->contents = alloc__zeroed(image->sections, sizeof(*image->contents));
 	image__read_headers(image);
 	return TAKE(image);
 }
@@ -93,6 +98,9 @@ void image__close(struct image *image)
 	elf_end(image->elf);
 	fd__close(&image->fd);
 	vec__free(&image->segments);
+	for (size_t i = 0; i < image->sections; i++)
+		free(image->contents[i].bytes);
+	free(image->contents);
 	free(image->build_id);
 	free(image->memory);
 	free(image);
@@ -118,27 +126,6 @@ bool image__find_section(const struct image *image, const char *name, struct sec
 			return true;
 	}
 	return false;
-}
-
-Elf_Data *section__data(const struct section *section)
-{
-	/* This fails on a section that is not compressed, or no longer. */
-	if (section->header.sh_flags & SHF_COMPRESSED && elf_compress(section->handle, 0, 0) < 0)
-		return NULL;
-
-	Elf_Data *data = elf_getdata(section->handle, NULL);
-	return data && data->d_buf ? data : NULL;
-}
-
-struct cursor image__section_bytes(const struct image *image, const char *name, u64 *address)
-{
-	struct section section;
-
-	if (!image__find_section(image, name, &section))
-		return cursor_over_data(NULL);
-	if (address)
-		*address = section.header.sh_addr;
-	return cursor_over_data(section__data(&section));
 }
 
 static const struct segment *image__segment_at(const struct image *image, u64 address)

@@ -14,6 +14,12 @@ struct segment {
 	bool executable;
 };
 
+struct section_contents {
+	u8 *bytes;
+	size_t size;
+	bool read;
+};
+
 struct image {
 	Elf *elf;
 	GElf_Ehdr header;
@@ -24,6 +30,10 @@ struct image {
 	/* Owned, for an image in memory. */
 	void *memory;
 	int fd;
+	u64 size;
+	/* By section: its contents, once they have been read. */
+	struct section_contents *contents;
+	size_t sections;
 };
 
 /* These take over `fd` or `memory`, and return NULL for what is not ELF. */
@@ -50,9 +60,15 @@ struct section {
 bool image__next_section(const struct image *image, struct section *section);
 bool image__find_section(const struct image *image, const char *name, struct section *section);
 
-/* The contents, decompressed, which live as long as the image. NULL if there are none. */
+/* The entries of a table, as libelf gives them. NULL if there are none. */
 Elf_Data *section__data(const struct section *section);
-/* The same, of the section with that name, as a cursor that is empty if there are none. */
+/*
+ * The contents, decompressed; empty if there are none. They live as long as the image, and a NUL
+ * follows them.
+ */
+struct cursor section__bytes(const struct image *image, const struct section *section);
+/* The same, of the string table with that index; and of the section with that name. */
+struct cursor image__strings(const struct image *image, u32 index);
 struct cursor image__section_bytes(const struct image *image, const char *name, u64 *address);
 /* The bytes from a link-time address to the end of its segment. */
 struct cursor image__bytes_from(const struct image *image, u64 address);

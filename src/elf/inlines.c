@@ -106,41 +106,64 @@ static void find_lines(Dwarf_Die *unit, const inline_query_vec *queries)
 	}
 }
 
-static void visit(struct scope *scope, const inline_query_vec *queries, bool lines)
+static void add_call(struct inline_query *query, struct scope *scope, bool lines)
+{
+	const char *name = string_of(&scope->die, DW_AT_linkage_name);
+
+	name = name ?: string_of(&scope->die, DW_AT_MIPS_linkage_name);
+	name = name ?: string_of(&scope->die, DW_AT_name);
+	if (name)
+		vec__push(&query->calls, { demangle(name), lines ? call_site(&scope->die)
+								 : (struct source_line){ 0 } });
+}
+
+/* Returns whether the code of some query is likely to be described inside the entry. */
+static bool visit(struct scope *scope, const inline_query_vec *queries, bool lines)
 {
 	struct range_cursor cursor = { &scope->die };
 	int tag = dwarf_tag(&scope->die);
 	struct inline_query *query;
+	bool holds = false;
 
 	if (tag == DW_TAG_subprogram) {
 		scope->function = scope->die.addr;
 		scope->inline_depth = 0;
 		/* Several units may describe one function, as with templates. The first counts. */
-		while ((query = next_query(&cursor, queries)))
+		for (; (query = next_query(&cursor, queries)); holds = true)
 			query->owner = query->owner ?: scope->function;
-	} else if (tag == DW_TAG_inlined_subroutine && scope->inline_depth++ < INLINES_MAX_DEPTH) {
-		while ((query = next_query(&cursor, queries))) {
-			const char *name = string_of(&scope->die, DW_AT_linkage_name);
-
-			name = name ?: string_of(&scope->die, DW_AT_MIPS_linkage_name);
-			name = name ?: string_of(&scope->die, DW_AT_name);
-			if (name && query->owner && query->owner == scope->function &&
-			    query->calls.len + 1 == scope->inline_depth)
-				vec__push(&query->calls,
-					  { demangle(name), lines ? call_site(&scope->die)
-								  : (struct source_line){ 0 } });
-		}
+		return holds;
 	}
+	if (tag == DW_TAG_inlined_subroutine && scope->inline_depth++ < INLINES_MAX_DEPTH) {
+		for (; (query = next_query(&cursor, queries)); holds = true) {
+			if (query->owner && query->owner == scope->function &&
+			    query->calls.len + 1 == scope->inline_depth)
+				add_call(query, scope, lines);
+		}
+		return holds;
+	}
+	return scope->function || tag == DW_TAG_namespace || tag == DW_TAG_module;
 }
 
-static void walk_unit(Dwarf_Die *unit, const inline_query_vec *queries, bool lines)
+static bool has_orphans(Dwarf_Die *unit, const inline_query_vec *queries)
+{
+	struct range_cursor cursor = { unit };
+	const struct inline_query *query;
+
+	while ((query = next_query(&cursor, queries)) && query->owner)
+		continue;
+	return query;
+}
+
+static void walk_entries(Dwarf_Die *unit, const inline_query_vec *queries, bool lines, bool all)
 {
 	CLEANUP(vec__free) VEC(struct scope) scopes = { 0 };
+	bool enter = true;
 	Dwarf_Die next;
 
 	vec__push(&scopes, { *unit });
 	while (scopes.len) {
-		if (scopes.len == MAX_NESTING || dwarf_child(&vec__last(&scopes).die, &next)) {
+		if (!enter || scopes.len == MAX_NESTING ||
+		    dwarf_child(&vec__last(&scopes).die, &next)) {
 			/* On to the next sibling, here or further out. */
 			while (--scopes.len && dwarf_siblingof(&scopes.at[scopes.len].die, &next))
 				continue;
@@ -150,9 +173,22 @@ static void walk_unit(Dwarf_Die *unit, const inline_query_vec *queries, bool lin
 
 		struct scope scope = vec__last(&scopes);
 		scope.die = next;
-		visit(&scope, queries, lines);
+		enter = visit(&scope, queries, lines) || all;
 		vec__push(&scopes, scope);
 	}
+}
+
+/*
+ * Most of a unit is types and other functions, which are stepped over. But a function may be
+ * described inside those, as a lambda is. `ranges` is the unit, or its skeleton.
+ */
+static void walk_unit(Dwarf_Die *unit, Dwarf_Die *ranges, const inline_query_vec *queries,
+		      bool lines)
+{
+	if (has_orphans(ranges, queries))
+		walk_entries(unit, queries, lines, false);
+	if (has_orphans(ranges, queries))
+		walk_entries(unit, queries, lines, true);
 }
 
 /* libdw opens a split unit's file by itself: it would leave a jail, and wait for ever on a FIFO. */
@@ -186,30 +222,56 @@ static void walk_units(Dwarf *dwarf, struct dwarf_search search, const inline_qu
 		if (search.lines)
 			find_lines(&die, queries);
 		if (type != DW_UT_skeleton)
-			walk_unit(&die, queries, search.lines);
+			walk_unit(&die, &die, queries, search.lines);
 		else if (!root__is_jail(search.root) && split_file_is_safe(&die, search.path) &&
 			 !dwarf_cu_info(unit, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
 			 split.addr)
-			walk_unit(&split, queries, search.lines);
+			walk_unit(&split, &die, queries, search.lines);
 	}
 }
 
-/* libdw reads and inflates every section at once, and half of the bytes are in these. */
+/* Has libelf take these bytes for the section's, and read none of its own. */
+static void section__replace(struct section *section, struct cursor bytes)
+{
+	section->header.sh_size = 0;
+	section->header.sh_flags &= ~SHF_COMPRESSED;
+	gelf_update_shdr(section->handle, &section->header);
+
+	Elf_Data *views[] = { elf_rawdata(section->handle, NULL),
+			      elf_getdata(section->handle, NULL) };
+	array__for_each(view, views) {
+		if (*view) {
+			(*view)->d_buf = (void *)bytes.at;
+			(*view)->d_size = cursor__left(&bytes);
+		}
+	}
+}
+
+/* libdw takes every section at once, and half of the bytes are in these. */
+static bool is_needed(const char *section, bool lines)
+{
+	static const char *const unneeded[] = { ".debug_loc",	       ".debug_loclists",
+						".debug_macro",	       ".debug_aranges",
+						".debug_frame",	       ".debug_names",
+						".debug_pubnames",     ".debug_pubtypes",
+						".debug_gnu_pubnames", ".debug_gnu_pubtypes" };
+
+	array__for_each(name, unneeded) {
+		if (!strcmp(section, *name))
+			return false;
+	}
+	return lines || strcmp(section, ".debug_line");
+}
+
 static Dwarf *open_dwarf(const struct image *image, bool lines)
 {
-	static const char *const unneeded[] = { ".debug_loc",	   ".debug_loclists",
-						".debug_line",	   ".debug_macro",
-						".debug_aranges",  ".debug_frame",
-						".debug_pubnames", ".debug_pubtypes" };
 	struct section section = { 0 };
 
 	while (image && image__next_section(image, &section)) {
-		array__for_each(name, unneeded) {
-			if (strcmp(section.name, *name) || (lines && !strcmp(*name, ".debug_line")))
-				continue;
-			section.header.sh_type = SHT_NOBITS;
-			gelf_update_shdr(section.handle, &section.header);
-		}
+		if (!strncmp(section.name, ".debug_", strlen(".debug_")))
+			section__replace(&section, is_needed(section.name, lines)
+							   ? section__bytes(image, &section)
+							   : cursor__over(NULL, 0));
 	}
 	return image ? dwarf_begin_elf(image->elf, DWARF_C_READ, NULL) : NULL;
 }

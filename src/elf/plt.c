@@ -46,7 +46,10 @@ static const char *symbol_name(const struct image *image, u32 table, u32 index)
 	if (!gelf_getshdr(section, &header) ||
 	    !gelf_getsym(elf_getdata(section, NULL), index, &symbol))
 		return NULL;
-	return elf_strptr(image->elf, header.sh_link, symbol.st_name);
+
+	struct cursor names = image__strings(image, header.sh_link);
+	return symbol.st_name < cursor__left(&names) ? (const char *)names.at + symbol.st_name
+						     : NULL;
 }
 
 struct relocation {
@@ -54,7 +57,7 @@ struct relocation {
 	u32 symbol;
 };
 
-static struct relocation read_relocation(struct cursor *in, u8 word_size, bool has_addend)
+static inline struct relocation read_relocation(struct cursor *in, u8 word_size, bool has_addend)
 {
 	u64 slot = cursor__uint(in, word_size), info = cursor__uint(in, word_size);
 
@@ -68,17 +71,24 @@ static void name_stubs(function_vec *stubs, const stub_table *found, const struc
 {
 	/* A multiple of the size of every kind of relocation. */
 	u8 block[48 * KIB];
+	bool wide = image__word_size(image) == 8, has_addend = section->sh_type == SHT_RELA;
+	u64 lowest = UINT64_MAX;
 	ssize_t size;
 
+	vec__for_each(stub, found)
+		lowest = MIN(lowest, stub->slot);
 	for (u64 at = 0; at < section->sh_size; at += size) {
 		size = pread(image->fd, block, MIN(sizeof(block), section->sh_size - at),
 			     section->sh_offset + at);
 		if (size <= 0)
 			return;
 		for (struct cursor in = cursor__over(block, size); cursor__left(&in);) {
-			struct relocation relocation = read_relocation(
-				&in, image__word_size(image), section->sh_type == SHT_RELA);
-			const struct stub *stub = table__find(found, { .slot = relocation.slot });
+			struct relocation relocation = wide ? read_relocation(&in, 8, has_addend)
+							    : read_relocation(&in, 4, has_addend);
+			const struct stub *stub =
+				relocation.slot < lowest
+					? NULL
+					: table__find(found, { .slot = relocation.slot });
 
 			if (!stub || in.overrun)
 				continue;

@@ -1,0 +1,115 @@
+/*
+ * The contents of sections. libelf would read them too, but it inflates with zlib, at a third of
+ * the speed, and knows zstd only from release 0.189.
+ */
+#include <libdeflate.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include "elf/image.h"
+
+/* ELFCOMPRESS_ZSTD. */
+#define PACKED_BY_ZSTD 2
+/* That of deflate. No real section comes near it. */
+#define MAX_RATIO 1032
+
+Elf_Data *section__data(const struct section *section)
+{
+	/* This fails on a section that is not compressed, or no longer. */
+	if (section->header.sh_flags & SHF_COMPRESSED && elf_compress(section->handle, 0, 0) < 0)
+		return NULL;
+
+	Elf_Data *data = elf_getdata(section->handle, NULL);
+	return data && data->d_buf ? data : NULL;
+}
+
+static bool image__copy(const struct image *image, u8 *to, u64 offset, u64 size)
+{
+	ssize_t copied = 1;
+
+	if (image->fd < 0)
+		return memcpy(to, (const u8 *)image->memory + offset, size);
+	for (; size && copied > 0; to += copied, offset += copied, size -= copied)
+		copied = MAX(0, pread(image->fd, to, size, offset));
+	return !size;
+}
+
+static struct section_contents read_stored(const struct image *image, const GElf_Shdr *header)
+{
+	u64 size = header->sh_size;
+	bool in_file = header->sh_type != SHT_NOBITS && header->sh_offset <= image->size &&
+		       size <= image->size - header->sh_offset;
+	OWNED(free) u8 *bytes = in_file ? alloc__try(size + 1) : NULL;
+
+	if (!bytes || !image__copy(image, bytes, header->sh_offset, size))
+		return (struct section_contents){ 0 };
+	return (struct section_contents){ TAKE(bytes), size };
+}
+
+static bool unpack(u32 method, struct cursor packed, u8 *to, size_t size)
+{
+	if (method == PACKED_BY_ZSTD)
+		return ZSTD_decompress(to, size, packed.at, cursor__left(&packed)) == size;
+
+	struct libdeflate_decompressor *inflater = alloc__check(libdeflate_alloc_decompressor());
+	bool whole = method == ELFCOMPRESS_ZLIB &&
+		     libdeflate_zlib_decompress(inflater, packed.at, cursor__left(&packed), to,
+						size, NULL) == LIBDEFLATE_SUCCESS;
+	libdeflate_free_decompressor(inflater);
+	return whole;
+}
+
+static struct section_contents read_packed(const struct image *image, const GElf_Shdr *header)
+{
+	struct section_contents stored = read_stored(image, header);
+	OWNED(free) u8 *packed = stored.bytes;
+	struct cursor in = cursor__in_order(packed, stored.size,
+					    image->header.e_ident[EI_DATA] == ELFDATA2MSB);
+	u8 word_size = image__word_size(image);
+
+	/* Three words: the method, the size and the alignment. */
+	u32 method = cursor__u32(&in);
+	cursor__take(&in, word_size - sizeof(method));
+	u64 size = cursor__uint(&in, word_size);
+	cursor__take(&in, word_size);
+
+	OWNED(free) u8 *bytes = size / MAX_RATIO < cursor__left(&in) ? alloc__try(size + 1) : NULL;
+	if (!bytes || !unpack(method, in, bytes, size))
+		return (struct section_contents){ 0 };
+	return (struct section_contents){ TAKE(bytes), size };
+}
+
+struct cursor section__bytes(const struct image *image, const struct section *section)
+{
+	struct section_contents *contents = &image->contents[elf_ndxscn(section->handle)];
+
+	if (!contents->read) {
+		*contents = section->header.sh_flags & SHF_COMPRESSED
+				    ? read_packed(image, &section->header)
+				    : read_stored(image, &section->header);
+		contents->read = true;
+		if (contents->bytes)
+			contents->bytes[contents->size] = '\0';
+	}
+	return cursor__over(contents->bytes, contents->size);
+}
+
+struct cursor image__strings(const struct image *image, u32 index)
+{
+	struct section section = { elf_getscn(image->elf, index) };
+
+	if (!gelf_getshdr(section.handle, &section.header) || section.header.sh_type != SHT_STRTAB)
+		return cursor__over(NULL, 0);
+	return section__bytes(image, &section);
+}
+
+struct cursor image__section_bytes(const struct image *image, const char *name, u64 *address)
+{
+	struct section section;
+
+	if (!image__find_section(image, name, &section))
+		return cursor__over(NULL, 0);
+	if (address)
+		*address = section.header.sh_addr;
+	return section__bytes(image, &section);
+}
