@@ -1,12 +1,16 @@
 #include "symbols/kallsyms.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "base/sort.h"
 #include "elf/image.h"
 
 /* The last function of a list, or of a module, is taken to be no longer than this. */
 #define LAST_SIZE 4096
+#define LIKELY_SYMBOLS (256 * KIB)
+#define LIKELY_LINE_SIZE 48
 
 struct kernel_symbol {
 	u64 address;
@@ -21,35 +25,64 @@ struct kallsyms {
 	char *description;
 };
 
+static bool is_blank(char letter)
+{
+	return letter == ' ' || letter == '\t' || letter == '\r';
+}
+
+/* Steps over a word of a line, and ends it. NULL if there is none. */
+static const char *take_word(char **at)
+{
+	char *word = *at;
+
+	while (is_blank(*word))
+		word++;
+
+	char *end = word + strcspn(word, " \t\r");
+	*at = end + !!*end;
+	*end = '\0';
+	return *word ? word : NULL;
+}
+
+/* strtoull takes as long as the rest of the parsing, several times over. */
+static u64 take_address(char **at)
+{
+	const char *digits = take_word(at) ?: "";
+	u64 address = 0;
+
+	for (; isxdigit((u8)*digits); digits++)
+		address = address << 4 | ((*digits & 0xf) + 9 * (*digits >> 6));
+	return *digits ? 0 : address;
+}
+
 static void kallsyms__add_line(struct kallsyms *kallsyms, char *line)
 {
-	char *rest;
-	u64 address = strtoull(line, &rest, 16);
-	const char *type = strtok_r(rest, " \t\r", &rest), *name = strtok_r(NULL, " \t\r", &rest);
+	u64 address = take_address(&line);
+	const char *type = take_word(&line), *name = take_word(&line);
 
 	/* Those with a $ only mark where code and data take turns. */
 	if (address && name && *name != '$')
 		vec__push(&kallsyms->symbols,
-			  { address, name, strtok_r(NULL, " \t\r", &rest), strchr("TtWw", *type) });
-}
-
-/* Aliases stay in the order of the list. */
-static int compare_symbols(const void *left, const void *right, void *context __unused_arg)
-{
-	const struct kernel_symbol *a = left, *b = right;
-
-	return COMPARE(a->address, b->address) ?: COMPARE(a->name, b->name);
+			  { address, name, take_word(&line), strchr("TtWw", *type) });
 }
 
 struct kallsyms *kallsyms__read(int fd)
 {
 	struct kallsyms *kallsyms = alloc__zeroed(1, sizeof(*kallsyms));
-	bool read = fd >= 0 && file__read_all(fd, &kallsyms->text);
 
+	/* The kernel's has no size. Only what is used of this is touched. */
+	vec__reserve(&kallsyms->text, LIKELY_SYMBOLS * LIKELY_LINE_SIZE);
+	vec__reserve(&kallsyms->symbols, LIKELY_SYMBOLS);
+
+	bool read = fd >= 0 && file__read_all(fd, &kallsyms->text);
 	fd__close(&fd);
-	for (char *rest = read ? (char *)kallsyms->text.at : NULL; rest;)
-		kallsyms__add_line(kallsyms, strsep(&rest, "\n"));
-	vec__sort(&kallsyms->symbols, compare_symbols, NULL);
+	for (char *line = read ? (char *)kallsyms->text.at : NULL, *end; line; line = end) {
+		if ((end = strchr(line, '\n')))
+			*end++ = '\0';
+		kallsyms__add_line(kallsyms, line);
+	}
+	/* Aliases stay in the order of the list. */
+	vec__sort_by_first(&kallsyms->symbols);
 	if (!kallsyms->symbols.len)
 		kallsyms__free(TAKE(kallsyms));
 	return kallsyms;
