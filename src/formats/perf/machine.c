@@ -101,7 +101,7 @@ void perf_machine__start(struct perf_machine *machine)
 		(struct perf_kernel){ machine->header, machine->options, &machine->resolver,
 				      is_from_this_machine(machine->header) };
 	machine->kernel_version = KERNEL_VERSIONS;
-	machine->cache = alloc__zeroed(PERF_CACHED_FRAMES, sizeof(*machine->cache));
+	machine->cache = alloc__zeroed(1 << PERF_CACHE_BITS, sizeof(*machine->cache));
 
 	if (machine->header->tracepoints)
 		tracepoints__name_functions(machine->header->tracepoints, perf_kernel__function,

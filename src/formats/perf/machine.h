@@ -9,7 +9,7 @@
 #include "formats/perf/kernel.h"
 #include "formats/perf/tasks.h"
 
-#define PERF_CACHED_FRAMES (64 * KIB)
+#define PERF_CACHE_BITS 16
 
 struct perf_change {
 	/* Its text is the profile's. */
@@ -99,8 +99,8 @@ static inline frame_id perf_machine__frame(struct perf_machine *machine,
 					   const struct perf_side *side, u64 address)
 {
 	struct cached_frame *cached =
-		&machine->cache[((address + side->version) * 0x9e3779b97f4a7c15 >> 32) %
-				PERF_CACHED_FRAMES];
+		&machine->cache[(address + ((u64)side->version << 24)) * 0x9e3779b97f4a7c15 >>
+				(64 - PERF_CACHE_BITS)];
 
 	if (__builtin_expect(cached->address != address || cached->version != side->version ||
 				     !side->version,
