@@ -9,8 +9,6 @@
 
 /* The last function of a list, or of a module, is taken to be no longer than this. */
 #define LAST_SIZE 4096
-#define LIKELY_SYMBOLS (256 * KIB)
-#define LIKELY_LINE_SIZE 48
 
 struct kernel_symbol {
 	u64 address;
@@ -70,11 +68,8 @@ struct kallsyms *kallsyms__read(int fd)
 {
 	struct kallsyms *kallsyms = alloc__zeroed(1, sizeof(*kallsyms));
 
-	/* The kernel's has no size. Only what is used of this is touched. */
-	vec__reserve(&kallsyms->text, LIKELY_SYMBOLS * LIKELY_LINE_SIZE);
-	vec__reserve(&kallsyms->symbols, LIKELY_SYMBOLS);
-
 	bool read = fd >= 0 && file__read_all(fd, &kallsyms->text);
+
 	fd__close(&fd);
 	for (char *line = read ? (char *)kallsyms->text.at : NULL, *end; line; line = end) {
 		if ((end = strchr(line, '\n')))

@@ -13,6 +13,7 @@ void perf_kernel__free(struct perf_kernel *kernel)
 {
 	vec__free(&kernel->ranges);
 	kallsyms__free(kernel->symbols);
+	kallsyms__free(kernel->modules);
 }
 
 /* As the kernel has it: /lib/modules/.../snd-pcm.ko.xz is [snd_pcm]. */
@@ -111,13 +112,15 @@ static const char *perf_kernel__find_symbols(struct perf_kernel *kernel)
 	bool ours = *build_id  ? !strcmp(build_id, running)
 		    : *release ? !strcmp(release, system.release)
 			       : kernel->local;
-	if (ours || unsure)
+	/* The kernel takes 30 ms and more to print its list, so a copy that perf has kept is
+	 * better. */
+	kernel->symbols =
+		kallsyms__read(finder__open_cached(kernel->options->finder, build_id, "kallsyms"));
+	kernel->has_newer_modules = kernel->symbols && ours;
+	if (!kernel->symbols && (ours || unsure))
 		kernel->symbols = kallsyms__read(file__open_regular(KALLSYMS_PATH));
 	if (kernel->symbols && unsure && !perf_kernel__lies_as_ours(kernel))
 		kallsyms__free(TAKE(kernel->symbols));
-	if (!kernel->symbols)
-		kernel->symbols = kallsyms__read(
-			finder__open_cached(kernel->options->finder, build_id, "kallsyms"));
 	if (kernel->symbols)
 		return NULL;
 	return ours ? KALLSYMS_PATH " hides its addresses; run as root"
@@ -146,16 +149,21 @@ static void perf_kernel__load_symbols(struct perf_kernel *kernel)
 }
 
 /* Modules move too, and each by itself, so one has names only if the list has it where it was. */
-static struct kernel_place perf_kernel__in_module(const struct perf_kernel *kernel,
+static struct kernel_place perf_kernel__in_module(struct perf_kernel *kernel,
 						  const struct kernel_range *module, u64 address)
 {
 	struct kernel_place place = { .binary = module->binary };
 
-	if (!kernel->symbols)
+	if (kernel->has_newer_modules)
+		kernel->modules = kallsyms__read(file__open_regular(KALLSYMS_PATH));
+	kernel->has_newer_modules = false;
+
+	const struct kallsyms *symbols = kernel->modules ?: kernel->symbols;
+	if (!symbols)
 		return place;
 
-	struct kernel_place first = kallsyms__find(kernel->symbols, module->start);
-	struct kernel_place found = kallsyms__find(kernel->symbols, address);
+	struct kernel_place first = kallsyms__find(symbols, module->start);
+	struct kernel_place found = kallsyms__find(symbols, address);
 	return !first.into && !strcmp(first.binary, module->binary) &&
 			       !strcmp(found.binary, module->binary)
 		       ? found

@@ -36,6 +36,10 @@ struct perf_kernel {
 	struct kallsyms *symbols;
 	/* What the list's addresses are above the file's. */
 	u64 shift;
+	/* The list is a copy from some boot of the running kernel, whose own has yet to be read. */
+	bool has_newer_modules;
+	/* That one, once a module has needed it. */
+	struct kallsyms *modules;
 };
 
 void perf_kernel__free(struct perf_kernel *kernel);
