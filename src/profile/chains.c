@@ -4,27 +4,37 @@
  */
 #include "profile/chains.h"
 
+#include "profile/stack_batch.h"
+
+/* A row whose stack has been unwound: so many of `symbols`, from the leaf. */
+struct unwound {
+	struct count count;
+	u64 at : 48;
+	u64 depth : 16;
+};
+
 /* What is left of one member's chain: so many of `symbols`, from there in the view's direction. */
 struct path {
-	size_t at;
 	struct count count;
+	size_t at;
 	u32 left;
-	/* The next path of the same branch, plus one. */
-	u32 next;
+	/* While it is dealt out: its branch in `pending`, plus one; zero if it has ended. */
+	u32 child;
 };
 
 struct branch {
 	struct chain_node node;
-	u32 paths;
+	/* Its range of the paths. */
+	u32 first, paths;
+	bool shown;
 };
 
 struct chain_work {
-	/* The stacks that have been unwound: each is its depth, and then its symbols from the leaf.
-	 */
 	u32_vec symbols;
-	/* With children, a row is in many entries, so those are kept. By row: where, plus one. */
-	size_t *stack_of;
-	VEC(struct path) paths;
+	/* With children, a row is in many entries, so its stack is kept. By row. */
+	struct unwound *kept;
+	/* Those of a node are dealt from the one into the same range of the other. */
+	VEC(struct path) paths[2];
 	/* The branches still to open, the next one last. */
 	VEC(struct branch) pending;
 	/* By symbol, while a node is dealt out: its child in `pending`, plus one. */
@@ -36,17 +46,18 @@ void chains__init(struct chains *chains, const struct hist *hist)
 	*chains = (struct chains){ .hist = hist, .work = alloc__zeroed(1, sizeof(*chains->work)) };
 	chains->work->child_of = alloc__zeroed(hist->profile->symbols.len, sizeof(u32));
 	if (hist->view->children && hist->view->chain_style != CHAINS_NONE)
-		chains->work->stack_of = alloc__zeroed(hist->profile->rows.len, sizeof(size_t));
+		chains->work->kept = alloc__zeroed(hist->profile->rows.len, sizeof(struct unwound));
 }
 
 void chains__free(struct chains *chains)
 {
 	vec__free(&chains->nodes);
 	vec__free(&chains->work->symbols);
-	vec__free(&chains->work->paths);
+	array__for_each(paths, chains->work->paths)
+		vec__free(paths);
 	vec__free(&chains->work->pending);
 	free(chains->work->child_of);
-	free(chains->work->stack_of);
+	free(chains->work->kept);
 	free(chains->work);
 }
 
@@ -58,62 +69,61 @@ double chains__share(const struct chains *chains, const struct chain_node *node)
 		       of_parent ? node->parent_period : chains->hist->whole.period);
 }
 
-/* Where a row's stack is among the symbols. */
-static size_t chains__unwind(struct chains *chains, u32 row)
+static struct unwound chains__unwind(struct chains *chains, u32 id)
 {
 	const struct profile *profile = chains->hist->profile;
+	const struct row *row = &profile->rows.at[id];
 	struct chain_work *work = chains->work;
-	size_t start = work->symbols.len;
 	frame_id frames[PROFILE_MAX_FRAMES];
+	struct unwound unwound = { row->count, work->symbols.len,
+				   profile__unwind(profile, row->stack,
+						   chains->hist->view->filter.scope, frames) };
 
-	if (work->stack_of && work->stack_of[row])
-		return work->stack_of[row] - 1;
-	if (work->stack_of)
-		work->stack_of[row] = start + 1;
+	vec__reserve(&work->symbols, unwound.depth);
+	for (size_t i = 0; i < unwound.depth; i++)
+		work->symbols.at[unwound.at + i] = profile->frames.at[frames[i]].symbol;
+	work->symbols.len += unwound.depth;
+	if (work->kept)
+		work->kept[id] = unwound;
+	return unwound;
+}
 
-	size_t count = profile__unwind(profile, profile->rows.at[row].stack,
-				       chains->hist->view->filter.scope, frames);
-	vec__reserve(&work->symbols, count + 1);
-	work->symbols.at[work->symbols.len++] = count;
-	for (size_t i = 0; i < count; i++)
-		work->symbols.at[work->symbols.len++] = profile->frames.at[frames[i]].symbol;
-	return start;
+static bool chains__has_kept(const struct chains *chains, u32 row)
+{
+	return chains->work->kept && chains->work->kept[row].depth;
 }
 
 /*
  * A row's own samples bring their whole stack. Those that it has as a caller bring the part that
  * starts at the row: its callers, or in the other order, its callees.
  */
-static void chains__add_path(struct chains *chains, const struct member *member)
+static struct path chains__path(struct chains *chains, struct member member)
 {
-	struct chain_work *work = chains->work;
-	size_t start = chains__unwind(chains, member->row);
-	struct path path = { .count = chains->hist->profile->rows.at[member->row].count,
-			     .next = work->paths.len };
+	struct unwound row = chains__has_kept(chains, member.row)
+				     ? chains->work->kept[member.row]
+				     : chains__unwind(chains, member.row);
+	u32 callees = member.self ? row.depth : member.outermost + 1U;
 
-	if (chains->hist->view->chain_order == CHAIN_CALLER_FIRST) {
-		path.left = member->self ? work->symbols.at[start] : member->outermost + 1U;
-		path.at = start + path.left;
-	} else {
-		path.left = work->symbols.at[start] - member->innermost;
-		path.at = start + 1 + member->innermost;
-	}
-	__builtin_prefetch(&work->symbols.at[path.at]);
-	vec__push(&work->paths, path);
+	if (chains->hist->view->chain_order == CHAIN_CALLER_FIRST)
+		return (struct path){ row.count, row.at + callees - 1, callees };
+	return (struct path){ row.count, row.at + member.innermost, row.depth - member.innermost };
 }
 
-/* Asks for what chains__add_path will need, in two steps. */
-static void chains__prefetch(const struct chains *chains, u32 far_row, u32 near_row)
+/* Brings the stacks of a batch of members into the cache, and asks for the rows of the next. */
+static void chains__warm(const struct chains *chains, const struct member *members, size_t left)
 {
 	const struct profile *profile = chains->hist->profile;
-	const size_t *stack_of = chains->work->stack_of;
+	const struct unwound *kept = chains->work->kept;
+	struct stack_batch batch = { 0 };
 
-	__builtin_prefetch(&profile->rows.at[far_row].stack);
-	__builtin_prefetch(&profile->rows.at[far_row].count.period);
-	if (stack_of)
-		__builtin_prefetch(&stack_of[far_row]);
-	if (!stack_of || !stack_of[near_row])
-		profile__prefetch_leaf(profile, near_row);
+	for (size_t i = STACK_BATCH; i < MIN(left, 2 * (size_t)STACK_BATCH); i++)
+		__builtin_prefetch(kept ? (const void *)&kept[members[i].row]
+					: &profile->rows.at[members[i].row]);
+	for (size_t i = 0; i < MIN(left, STACK_BATCH); i++) {
+		if (!chains__has_kept(chains, members[i].row))
+			stack_batch__add(&batch, profile->rows.at[members[i].row].stack);
+	}
+	stack_batch__warm(&batch, profile);
 }
 
 /* Lightest first, since the last is opened first. */
@@ -126,42 +136,82 @@ static int compare_branches(const void *left, const void *right, void *profile)
 				 profile__symbol_name(profile, a->symbol));
 }
 
-/* Deals the list `paths` out to new pending branches. Returns the count of those that end. */
-static struct count chains__deal(struct chains *chains, u32 paths, u32 depth, u64 period)
+/* Adds a pending branch for each symbol that paths go on with. Returns the count of those that end.
+ */
+static struct count chains__count(struct chains *chains, struct path *paths, size_t count,
+				  struct chain_node child)
 {
 	struct chain_work *work = chains->work;
-	size_t first = work->pending.len, kept = first;
-	ssize_t step = chains->hist->view->chain_order == CHAIN_CALLER_FIRST ? -1 : 1;
+	const u32 *symbols = work->symbols.at;
 	struct count ending = { 0 };
 
-	for (u32 id = paths, next; id; id = next) {
-		struct path *path = &work->paths.at[id - 1];
+	while (count--) {
+		struct path *path = &paths[count];
 
-		next = path->next;
-		if (!path->left--) {
+		if (count >= STACK_BATCH)
+			__builtin_prefetch(&symbols[paths[count - STACK_BATCH].at]);
+		if (!path->left) {
+			path->child = 0;
 			count__add(&ending, path->count);
 			continue;
 		}
-
-		symbol_id symbol = work->symbols.at[path->at];
-		path->at += step;
-		if (!work->child_of[symbol]) {
-			vec__push(&work->pending,
-				  { { symbol, depth, .parent_period = period }, 0 });
-			work->child_of[symbol] = work->pending.len;
+		child.symbol = symbols[path->at];
+		if (!work->child_of[child.symbol]) {
+			vec__push(&work->pending, { child });
+			work->child_of[child.symbol] = work->pending.len;
 		}
+		path->child = work->child_of[child.symbol];
 
-		struct branch *child = &work->pending.at[work->child_of[symbol] - 1];
-		count__add(&child->node.count, path->count);
-		path->next = child->paths;
-		child->paths = id;
+		struct branch *branch = &work->pending.at[path->child - 1];
+		count__add(&branch->node.count, path->count);
+		branch->paths++;
 	}
+	return ending;
+}
+
+/* Takes each path a step further, into the range of its branch, if that is shown. */
+static void chains__move(struct chains *chains, const struct path *paths, size_t count,
+			 struct path *to)
+{
+	ssize_t step = chains->hist->view->chain_order == CHAIN_CALLER_FIRST ? -1 : 1;
+	struct branch *pending = chains->work->pending.at;
+
+	while (count--) {
+		const struct path *path = &paths[count];
+		struct branch *branch = path->child ? &pending[path->child - 1] : NULL;
+
+		if (branch && branch->shown)
+			to[branch->first + branch->paths++] =
+				(struct path){ path->count, path->at + step, path->left - 1 };
+	}
+}
+
+/* Deals a node's paths out to new pending branches. Returns the count of those that end. */
+static struct count chains__deal(struct chains *chains, const struct branch *parent, u32 depth)
+{
+	struct chain_work *work = chains->work;
+	struct path *paths = work->paths[depth % 2].at + parent->first;
+	size_t first = work->pending.len, kept = first;
+	struct count ending = chains__count(
+		chains, paths, parent->paths,
+		(struct chain_node){ .depth = depth, .parent_period = parent->node.count.period });
+	u32 room = parent->first;
+
 	for (size_t i = first; i < work->pending.len; i++) {
-		const struct branch *child = &work->pending.at[i];
+		struct branch *child = &work->pending.at[i];
 
 		work->child_of[child->node.symbol] = 0;
-		if (chains__share(chains, &child->node) >= chains->hist->view->chain_limit)
-			work->pending.at[kept++] = *child;
+		child->shown =
+			chains__share(chains, &child->node) >= chains->hist->view->chain_limit;
+		child->first = room;
+		room += child->shown ? child->paths : 0;
+		child->paths = 0;
+	}
+	if (room > parent->first)
+		chains__move(chains, paths, parent->paths, work->paths[!(depth % 2)].at);
+	for (size_t i = first; i < work->pending.len; i++) {
+		if (work->pending.at[i].shown)
+			work->pending.at[kept++] = work->pending.at[i];
 	}
 	work->pending.len = kept;
 	if (kept > first) {
@@ -176,29 +226,29 @@ void chains__merge(struct chains *chains, entry_id leaf)
 {
 	const struct hist *hist = chains->hist;
 	const struct entry *entry = &hist->entries.at[leaf];
-	const struct chain_node whole = { .count = entry->total,
-					  .parent_period = entry->total.period };
+	const struct branch whole = { { .count = entry->total,
+					.parent_period = entry->total.period },
+				      .paths = entry->members.len };
 	struct chain_work *work = chains->work;
 
-	chains->nodes.len = work->paths.len = 0;
-	if (!work->stack_of)
+	chains->nodes.len = 0;
+	if (!work->kept)
 		work->symbols.len = 0;
-	if (chains__share(chains, &whole) < hist->view->chain_limit)
+	if (chains__share(chains, &whole.node) < hist->view->chain_limit)
 		return;
-	vec__for_each(member, &entry->members) {
-		const struct member *last = &vec__last(&entry->members);
-
-		chains__prefetch(chains, member[MIN(2 * PREFETCH_DISTANCE, last - member)].row,
-				 member[MIN(PREFETCH_DISTANCE, last - member)].row);
-		chains__add_path(chains, member);
+	array__for_each(paths, work->paths)
+		vec__reserve(paths, whole.paths);
+	for (size_t i = 0; i < whole.paths; i++) {
+		if (i % STACK_BATCH == 0)
+			chains__warm(chains, &entry->members.at[i], whole.paths - i);
+		work->paths[0].at[i] = chains__path(chains, entry->members.at[i]);
 	}
 
-	chains__deal(chains, work->paths.len, 0, entry->total.period);
+	chains__deal(chains, &whole, 0);
 	while (work->pending.len) {
 		struct branch branch = work->pending.at[--work->pending.len];
 
-		branch.node.ending = chains__deal(chains, branch.paths, branch.node.depth + 1,
-						  branch.node.count.period);
+		branch.node.ending = chains__deal(chains, &branch, branch.node.depth + 1);
 		vec__push(&chains->nodes, branch.node);
 	}
 }

@@ -96,17 +96,6 @@ static size_t speller__path(struct speller *speller, const struct row *row)
 	return recent->at;
 }
 
-static void warm_rows(const struct profile *profile, event_id event, size_t first)
-{
-	struct stack_batch batch = { 0 };
-
-	for (size_t id = first; id < MIN(first + STACK_BATCH, profile->rows.len); id++) {
-		if (profile->rows.at[id].event == event)
-			stack_batch__add(&batch, profile->rows.at[id].stack);
-	}
-	stack_batch__warm(&batch, profile);
-}
-
 static void speller__free(struct speller *speller)
 {
 	free(speller->of_frame);
@@ -144,8 +133,7 @@ void flame_paths__add(struct flame_paths *paths, struct flame_source source,
 		const struct row *row = &profile->rows.at[id];
 		u64 amount = source.by_samples ? row->count.samples : row->count.period;
 
-		if (id % STACK_BATCH == 0)
-			warm_rows(profile, source.event, id);
+		profile__warm_rows(profile, source.event, id);
 		if (row->event == source.event &&
 		    sieve__judge(&sieve, row, &parent) == VERDICT_SHOWN)
 			vec__push(&paths->all, { speller__path(&speller, row), paths->sources.len,

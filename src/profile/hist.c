@@ -1,5 +1,7 @@
 #include "profile/hist.h"
 
+#include "profile/stack_batch.h"
+
 /*
  * Looking an entry up takes a hash probe for each level, and --children does it for every frame
  * of every row. But the entry depends only on the frame and on the row's values of the other keys,
@@ -178,6 +180,8 @@ static void hist__add_rows(struct hist *hist)
 	sieve__init(&builder.sieve, &view->filter, profile);
 	hist->duration = builder.sieve.duration;
 	vec__for_each(row, &profile->rows) {
+		if (view->children || builder.sieve.sought)
+			profile__warm_rows(profile, hist->event, row - profile->rows.at);
 		profile__prefetch_leaf(profile, row - profile->rows.at + PREFETCH_DISTANCE);
 		if (row->event != hist->event)
 			continue;

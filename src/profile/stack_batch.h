@@ -32,3 +32,18 @@ static inline void stack_batch__warm(struct stack_batch *batch, const struct pro
 		}
 	}
 }
+
+/* For a loop over all rows, of which it unwinds those of one event. */
+static inline void profile__warm_rows(const struct profile *profile, event_id event, size_t row)
+{
+	struct stack_batch batch;
+
+	if (row % STACK_BATCH)
+		return;
+	batch.len = 0;
+	for (size_t id = row; id < MIN(row + STACK_BATCH, profile->rows.len); id++) {
+		if (profile->rows.at[id].event == event)
+			stack_batch__add(&batch, profile->rows.at[id].stack);
+	}
+	stack_batch__warm(&batch, profile);
+}
