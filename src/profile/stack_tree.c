@@ -47,7 +47,10 @@ static inline void step(struct profile *profile, struct stack_request *request)
 {
 	u32 hash = fork_hash(request), probe = 0, id = request->stack + 1;
 
-	if (id == profile->stacks.len || !is_next(profile, request, id)) {
+	/* The newest stack has no children yet. */
+	if (id == profile->stacks.len) {
+		id = TABLE_NONE;
+	} else if (!is_next(profile, request, id)) {
 		do
 			id = index__next(&profile->forks, hash, &probe);
 		while (id != TABLE_NONE && !is_next(profile, request, id));
