@@ -2,6 +2,7 @@
 
 /* In `exited`: no thread is left, though the last samples may still be on their way. */
 #define GONE UINT64_MAX
+#define FEW_MAPPINGS 8
 
 static struct mapping mapping__share(struct mapping mapping)
 {
@@ -23,9 +24,10 @@ static void space__free(struct space *space)
 	while (space) {
 		struct space *previous = space->previous;
 
-		mappings__drop(&space->mappings, space->mappings.len);
+		vec__for_each(mapping, &space->mappings)
+			object__put(mapping->object);
 		mappings__drop(&space->replaced, space->replaced.len);
-		vec__free(&space->mappings);
+		vec__free(&space->store);
 		vec__free(&space->replaced);
 		free(space->cmdline);
 		free(space);
@@ -84,8 +86,41 @@ static void spaces__fork(struct spaces *spaces, const struct change *fork)
 			copy.object = fork->object;
 			child->version = ++spaces->last_version;
 		}
-		vec__push(&child->mappings, mapping__share(copy));
+		vec__push(&child->store, mapping__share(copy));
 	}
+	child->mappings = child->store;
+}
+
+/*
+ * Replaces mappings by pieces, and moves those on the shorter side: the kernel gives out addresses
+ * from the top down, and /proc lists them from the bottom up.
+ */
+static void space__splice(struct space *space, size_t first, size_t after,
+			  const struct mapping *pieces, size_t count)
+{
+	mapping_vec *store = &space->store;
+	size_t length = space->mappings.len, room = store->len - length;
+
+	if (length - after < MAX(first, FEW_MAPPINGS)) {
+		vec__splice(store, room + first, after - first, pieces, count);
+	} else {
+		if (room < count) {
+			vec__extend_to(store, store->len + length);
+			memmove(store->at + room + length, store->at + room,
+				length * sizeof(*pieces));
+			room += length;
+		}
+
+		struct mapping *old = store->at + room;
+		memmove(old + after - count - first, old, first * sizeof(*pieces));
+		memcpy(old + after - count, pieces, count * sizeof(*pieces));
+		room = room + after - count - first;
+	}
+	if (room > store->len / 4 * 3) {
+		vec__remove(store, 0, room);
+		room = 0;
+	}
+	space->mappings = (mapping_vec){ store->at + room, store->len - room };
 }
 
 static void space__map(struct space *space, const struct change *map)
@@ -115,7 +150,7 @@ static void space__map(struct space *space, const struct change *map)
 		mappings->at[i].until = map->time;
 		vec__push(&space->replaced, mappings->at[i]);
 	}
-	vec__splice(mappings, first, after - first, pieces, count);
+	space__splice(space, first, after, pieces, count);
 }
 
 void spaces__apply(struct spaces *spaces, const struct change *change)

@@ -31,8 +31,8 @@ struct space {
 	u64 exited;
 	/* NULL if it is not known. */
 	char *cmdline;
-	/* By address. */
-	mapping_vec mappings;
+	/* By address. They are the last of `store`, which has room before them too. */
+	mapping_vec mappings, store;
 	/* What was mapped over, in the order of that. */
 	mapping_vec replaced;
 	/* What had the pid before. */

@@ -109,6 +109,43 @@ TEST(every_address_at_every_time_agrees_with_the_model)
 	}
 }
 
+TEST(many_mappings_stay_in_order_wherever_they_come)
+{
+	enum {
+		MANY = 400
+	};
+	OWNED(object__put)
+	struct object *object = object__new("/lib/invented.so", -1, "it is invented");
+
+	for (u64 round = 0; round < 12; round++) {
+		CLEANUP(spaces__free) struct spaces spaces = { 0 };
+		u64 seed = round, since[MANY] = { 0 };
+
+		for (u64 now = 1; now <= MANY; now++) {
+			u64 places[] = { MANY - now, now - 1, random_below(&seed, MANY) };
+			u64 first = places[random_below(&seed, 5) ? round % 3 : 2];
+			u64 pages = 1 + random_below(&seed, now % 50 ? 3 : MANY / 2);
+
+			pages = MIN(pages, MANY - first);
+			spaces__apply(&spaces, &(struct change){ .kind = CHANGE_MAP,
+								 .pid = 1,
+								 .time = now,
+								 .start = first * PAGE,
+								 .size = pages * PAGE,
+								 .object = object });
+			while (pages--)
+				since[first + pages] = now;
+			for (u64 page = 0; page < MANY; page++) {
+				const struct mapping *found = space__find(
+					spaces__find(&spaces, 1, now), page * PAGE, now);
+
+				assert_int_equal(found ? found->since : 0, since[page]);
+			}
+		}
+	}
+	assert_int_equal(object->references, 1);
+}
+
 TEST(a_child_has_the_command_line_of_its_parent_until_it_execs)
 {
 	static const struct change changes[] = {
@@ -145,5 +182,6 @@ TEST(a_process_is_forgotten_only_once_all_its_threads_are_gone)
 }
 
 RUN_TESTS(cmocka_unit_test(every_address_at_every_time_agrees_with_the_model),
+	  cmocka_unit_test(many_mappings_stay_in_order_wherever_they_come),
 	  cmocka_unit_test(a_child_has_the_command_line_of_its_parent_until_it_execs),
 	  cmocka_unit_test(a_process_is_forgotten_only_once_all_its_threads_are_gone))
