@@ -14,7 +14,9 @@ static void index__grow(struct index *index)
 	struct index old = *index;
 
 	index->size = MAX(old.size * 2, 16);
-	index->slots = alloc__zeroed(index->size, sizeof(*index->slots));
+	/* A fresh page that is read before it is written would fault twice. */
+	index->slots = alloc__resize(NULL, index->size, sizeof(*index->slots));
+	memset(index->slots, 0, index->size * sizeof(*index->slots));
 	for (size_t i = 0; i < old.size; i++) {
 		if (old.slots[i].taken)
 			index__place(index, old.slots[i]);

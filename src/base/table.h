@@ -82,10 +82,6 @@ static __always_inline u32 index__find(const struct index *index, const void *en
 	index__find(&(table)->index, (table)->at, sizeof(entry), &(entry), sizeof((entry).key), \
 		    hash)
 
-/* For a big table, a little before this entry is looked for. */
-#define table__prefetch(table, entry) \
-	index__prefetch(&(table)->index, XXH3_64bits(entry, sizeof((entry)->key)))
-
 /* The entry with the key of the given one, or NULL. */
 #define table__find(table, ...)                                          \
 	({                                                               \

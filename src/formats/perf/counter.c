@@ -92,6 +92,27 @@ static void add_branches(struct perf_machine *machine, const struct perf_sample 
 	}
 }
 
+/* A row is two steps away, through the index, and each may wait for memory. */
+static void perf_counter__warm_rows(const struct perf_counter *counter,
+				    const struct profile *profile)
+{
+	u32 hashes[STACK_BATCH];
+
+	for (size_t i = 0; i < counter->waiting; i++) {
+		hashes[i] =
+			XXH3_64bits(&counter->rows[i].row.key, sizeof(counter->rows[i].row.key));
+		index__prefetch(&profile->rows.index, hashes[i]);
+	}
+	for (size_t i = 0; i < counter->waiting; i++) {
+		u32 likely = index__next(&profile->rows.index, hashes[i], &(u32){ 0 });
+
+		if (likely != TABLE_NONE) {
+			__builtin_prefetch(&profile->rows.at[likely]);
+			__builtin_prefetch(&profile->rows.at[likely].count.period);
+		}
+	}
+}
+
 void perf_counter__flush(struct perf_counter *counter)
 {
 	struct profile *profile = counter->stacks.machine->header->profile;
@@ -103,10 +124,9 @@ void perf_counter__flush(struct perf_counter *counter)
 			(struct stack_request){ rows[i].trail.stack, rows[i].frames,
 						counter->stacks.frames.at + rows[i].first_frame };
 	profile__stacks_of(profile, requests, counter->waiting);
-	for (size_t i = 0; i < counter->waiting; i++) {
+	for (size_t i = 0; i < counter->waiting; i++)
 		rows[i].trail.stack = rows[i].row.stack = requests[i].stack;
-		table__prefetch(&profile->rows, &rows[i].row);
-	}
+	perf_counter__warm_rows(counter, profile);
 	for (size_t i = 0; i < counter->waiting; i++) {
 		struct ledger *ledger = &profile->events.at[rows[i].row.event].ledger;
 

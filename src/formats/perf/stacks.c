@@ -32,15 +32,19 @@ static inline void perf_stacks__push(struct perf_stacks *stacks, const struct pe
 static void perf_stacks__add_chain(struct perf_stacks *stacks, const struct perf_sample *sample,
 				   struct perf_side side, size_t user_limit)
 {
+	struct perf_machine *machine = stacks->machine;
 	struct cursor in = sample->chain;
 	size_t on_side = 0, taken = 0;
 
+	vec__reserve(&stacks->frames, cursor__left(&in) / sizeof(u64) + 1);
+
+	frame_id *end = stacks->frames.at + stacks->frames.len;
 	while (cursor__left(&in) && taken < MAX_CHAIN) {
 		u64 address = cursor__u64(&in);
 
 		if (address >= PERF_CONTEXT_MAX) {
 			if (mode_of_context(address) != side.cpu_mode)
-				side = perf_machine__side(stacks->machine, mode_of_context(address),
+				side = perf_machine__side(machine, mode_of_context(address),
 							  sample->pid, side.time);
 			on_side = 0;
 			continue;
@@ -50,9 +54,10 @@ static void perf_stacks__add_chain(struct perf_stacks *stacks, const struct perf
 		bool is_leaf = !taken++ && side.cpu_mode == sample->cpu_mode &&
 			       (address == sample->ip || sample->attr->precision);
 		if (!is_leaf && (on_side < user_limit || side.cpu_mode != PERF_RECORD_MISC_USER))
-			perf_stacks__push(stacks, &side, address - (on_side > 0));
+			*end++ = perf_machine__frame(machine, &side, address - (on_side > 0));
 		on_side++;
 	}
+	stacks->frames.len = end - stacks->frames.at;
 }
 
 static void perf_stacks__add_branch_chain(struct perf_stacks *stacks,
