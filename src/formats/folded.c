@@ -1,7 +1,5 @@
 #include "formats/folded.h"
 
-#include <inttypes.h>
-
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/varint.h"
@@ -9,19 +7,19 @@
 #include "profile/off_cpu.h"
 
 #define BLOCK_SIZE (64 * KIB)
-/* A space, twenty digits, a newline and a NUL. */
-#define MAX_NUMBER_SIZE 23
+/* Words are copied so many bytes at a time, which may run past their ends. */
+#define STRIDE 16
 
+/* With its semicolon. */
 struct word {
-	const char *text;
-	size_t length;
+	size_t at, length;
 };
 
 struct printer {
 	FILE *out;
-	/* By name. */
+	/* By name; and their letters. */
 	struct word *words;
-	VEC(char) block;
+	byte_vec letters, block;
 };
 
 static char *spell(const char *name, bool kernel)
@@ -38,22 +36,41 @@ static void printer__flush(struct printer *printer)
 	printer->block.len = 0;
 }
 
+static void printer__learn(struct printer *printer, const struct flame_paths *paths)
+{
+	printer->words = alloc__zeroed(paths->names.len, sizeof(*printer->words));
+	for (u32 name = 0; name < paths->names.len; name++) {
+		const char *text = flame_paths__text(paths, name);
+
+		printer->words[name] = (struct word){ printer->letters.len, strlen(text) + 1 };
+		vec__append(&printer->letters, text, strlen(text));
+		vec__push(&printer->letters, ';');
+	}
+	vec__extend_to(&printer->letters, printer->letters.len + STRIDE);
+}
+
 static void printer__line(struct printer *printer, const u8 *names, u64 number)
 {
-	typeof(printer->block) *block = &printer->block;
+	byte_vec block = printer->block;
+	u8 digits[sizeof("18446744073709551615")], *end = digits + sizeof(digits), *first = end;
 
 	for (u32 name; (name = varint__take(&names)) != FLAME_ALL;) {
 		struct word word = printer->words[name];
 
-		vec__reserve(block, word.length + 1);
-		memcpy(block->at + block->len, word.text, word.length);
-		block->len += word.length;
-		block->at[block->len++] = ';';
+		vec__reserve(&block, word.length + STRIDE);
+		for (size_t i = 0; i < word.length; i += STRIDE)
+			memcpy(block.at + block.len + i, printer->letters.at + word.at + i, STRIDE);
+		block.len += word.length;
 	}
-	block->len--;
-	vec__reserve(block, MAX_NUMBER_SIZE);
-	block->len += sprintf(block->at + block->len, " %" PRIu64 "\n", number);
-	if (block->len >= BLOCK_SIZE)
+	block.len--;
+	vec__push(&block, ' ');
+	*--first = '\n';
+	do
+		*--first = '0' + number % 10;
+	while (number /= 10);
+	vec__append(&block, first, end - first);
+	printer->block = block;
+	if (block.len >= BLOCK_SIZE)
 		printer__flush(printer);
 }
 
@@ -67,12 +84,7 @@ void folded__write(FILE *out, const struct profile *profile, const struct filter
 
 	flame_paths__add(&paths, (struct flame_source){ profile, event }, filter);
 	flame_paths__sort(&paths);
-	printer.words = alloc__zeroed(paths.names.len, sizeof(*printer.words));
-	for (u32 name = 0; name < paths.names.len; name++) {
-		const char *text = flame_paths__text(&paths, name);
-
-		printer.words[name] = (struct word){ text, strlen(text) };
-	}
+	printer__learn(&printer, &paths);
 	vec__for_each(path, &paths.all) {
 		const u8 *names = flame_paths__names(&paths, path);
 
@@ -89,5 +101,6 @@ void folded__write(FILE *out, const struct profile *profile, const struct filter
 	}
 	printer__flush(&printer);
 	free(printer.words);
+	vec__free(&printer.letters);
 	vec__free(&printer.block);
 }
