@@ -2,10 +2,10 @@
  * The contents of sections. libelf would read them too, but it inflates with zlib, at a third of
  * the speed, and knows zstd only from release 0.189.
  */
-#include <libdeflate.h>
 #include <unistd.h>
 #include <zstd.h>
 
+#include "base/inflate.h"
 #include "elf/image.h"
 
 /* ELFCOMPRESS_ZSTD. */
@@ -39,7 +39,7 @@ static struct section_contents read_stored(const struct image *image, const GElf
 	u64 size = header->sh_size;
 	bool in_file = header->sh_type != SHT_NOBITS && header->sh_offset <= image->size &&
 		       size <= image->size - header->sh_offset;
-	OWNED(free) u8 *bytes = in_file ? alloc__try(size + 1) : NULL;
+	OWNED(free) u8 *bytes = in_file ? malloc(size + 1) : NULL;
 
 	if (!bytes || !image__copy(image, bytes, header->sh_offset, size))
 		return (struct section_contents){ 0 };
@@ -51,12 +51,7 @@ static bool unpack(u32 method, struct cursor packed, u8 *to, size_t size)
 	if (method == PACKED_BY_ZSTD)
 		return ZSTD_decompress(to, size, packed.at, cursor__left(&packed)) == size;
 
-	struct libdeflate_decompressor *inflater = alloc__check(libdeflate_alloc_decompressor());
-	bool whole = method == ELFCOMPRESS_ZLIB &&
-		     libdeflate_zlib_decompress(inflater, packed.at, cursor__left(&packed), to,
-						size, NULL) == LIBDEFLATE_SUCCESS;
-	libdeflate_free_decompressor(inflater);
-	return whole;
+	return method == ELFCOMPRESS_ZLIB && inflate__whole(packed, to, size);
 }
 
 static struct section_contents read_packed(const struct image *image, const GElf_Shdr *header)
@@ -73,7 +68,7 @@ static struct section_contents read_packed(const struct image *image, const GElf
 	u64 size = cursor__uint(&in, word_size);
 	cursor__take(&in, word_size);
 
-	OWNED(free) u8 *bytes = size / MAX_RATIO < cursor__left(&in) ? alloc__try(size + 1) : NULL;
+	OWNED(free) u8 *bytes = size / MAX_RATIO < cursor__left(&in) ? malloc(size + 1) : NULL;
 	if (!bytes || !unpack(method, in, bytes, size))
 		return (struct section_contents){ 0 };
 	return (struct section_contents){ TAKE(bytes), size };

@@ -22,6 +22,19 @@ check() {
 	done
 }
 
+@test "DWARF that is compressed with zstd" {
+	compile inlined inlined.c -O2 -g
+	objcopy --compress-debug-sections=zstd inlined
+	readelf -tW inlined | grep -q ZSTD
+	check
+}
+
+@test "a lambda, which gcc describes inside a type inside another function" {
+	COMPILER=g++ compile lambda lambda.cc -O2 -g
+	record -- ./lambda
+	assert_due 'lambda.*;innermost$' 200
+}
+
 @test "what dwz has moved to a shared file; never another file of that name" {
 	compile inlined inlined.c -O2 -g
 	cp inlined twin

@@ -36,6 +36,18 @@ folded_of() {
 	ROWS='(shares|inlined)\.c' assert_as_perf "$MIXED" -s dso,srcfile --dsos one,two
 }
 
+@test "the kernel's names come from the copy that perf has kept, wherever that had the kernel" {
+	mixed
+	our_rows "$MIXED" -s symbol -d '[kernel.kallsyms]' >plain
+	id=$(perf buildid-list -k)
+	mkdir -p ".debug/.build-id/${id:0:2}/${id:2}"
+	sed -E 's/^ffff/fffe/; / _text$/!s/^\S+ . \S+$/&_kept/' /proc/kallsyms \
+		>".debug/.build-id/${id:0:2}/${id:2}/kallsyms"
+	our_rows "$MIXED" -s symbol -d '[kernel.kallsyms]' >kept
+	assert_said '_kept$' kept
+	sed 's/_kept$//' kept | sort | diff plain -
+}
+
 @test "filters" {
 	mixed
 	assert_as_perf "$MIXED" -s comm,dso --comms one,dd
