@@ -9,6 +9,16 @@ enum key_traits view__traits(const struct view *view)
 	return traits;
 }
 
+/* The kernel and its modules have their names in brackets. */
+static bool filter__hides_kernel(const struct filter *filter)
+{
+	vec__for_each(name, &filter->dsos) {
+		if (**name == '[')
+			return false;
+	}
+	return filter->dsos.len;
+}
+
 struct input_wishes view__wishes(const struct view *view)
 {
 	const struct filter *filter = &view->filter;
@@ -21,6 +31,7 @@ struct input_wishes view__wishes(const struct view *view)
 			     : traits & KEY_NEEDS_TIME ? view->time_quantum
 						       : 0,
 		.branches = !filter->no_branches,
+		.no_kernel_names = filter__hides_kernel(filter),
 	};
 
 	wishes.inlines = traits & KEY_NEEDS_INLINES || (wishes.stacks && !filter->scope.no_inlines);

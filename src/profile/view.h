@@ -44,8 +44,11 @@ struct view {
 struct input_wishes {
 	/* `branches`: those that the samples have, if any; `fields` are what a key depends on. */
 	bool stacks, inlines, lines, branches;
-	/* The kernel's list of names can take longer to read than the profile. */
+	/* Of the samples' own places. The kernel's list can take longer to read than the profile.
+	 */
 	bool no_kernel_names;
+	/* Stacks are of use, but not worth making: a file that has them ready keeps them. */
+	bool ready_stacks;
 	enum sample_field fields;
 	/* How finely rows are to be told apart by time, in nanoseconds; zero for not at all. */
 	u64 time_step;

@@ -84,6 +84,18 @@ static bool perf_kernel__lies_as_ours(const struct perf_kernel *kernel)
 	       kallsyms__address(kernel->symbols, "_etext") == kernel->end;
 }
 
+static bool perf_kernel__needs_names(const struct perf_kernel *kernel)
+{
+	const struct input_wishes *wishes = &kernel->options->wishes;
+	enum sample_field shown = wishes->fields | (wishes->branches ? SAMPLE_BRANCHES : 0);
+
+	vec__for_each(event, &kernel->header->events) {
+		if (perf_attr__fields(&event->attr) & shown)
+			return true;
+	}
+	return wishes->stacks || !wishes->no_kernel_names;
+}
+
 /* Returns why there are none, or NULL. */
 static const char *perf_kernel__find_symbols(struct perf_kernel *kernel)
 {
@@ -97,6 +109,8 @@ static const char *perf_kernel__find_symbols(struct perf_kernel *kernel)
 
 	if (*build_id)
 		profile__add_fact(header->profile, KERNEL_BUILD_ID_FACT, build_id);
+	if (!perf_kernel__needs_names(kernel))
+		return NULL;
 	if (kernel->options->kallsyms) {
 		kernel->symbols =
 			kallsyms__read(open(kernel->options->kallsyms, O_RDONLY | O_CLOEXEC));
@@ -203,7 +217,7 @@ frame_id perf_kernel__frame(struct perf_kernel *kernel, u64 address, u64 time)
 					      (struct kernel_place){ range->binary, range->function,
 								     address - range->start,
 								     range->end - range->start });
-	if (!kernel->looked_for_symbols && !kernel->options->wishes.no_kernel_names)
+	if (!kernel->looked_for_symbols)
 		perf_kernel__load_symbols(kernel);
 	if (range)
 		return resolver__kernel_frame(kernel->resolver,
