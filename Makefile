@@ -47,7 +47,7 @@ LIBRARY_PACKAGES := libc6-dev libbpf-dev libelf-dev libdw-dev zlib1g-dev libdefl
 	liblzma-dev libiberty-dev libjansson-dev libxxhash-dev libdebuginfod-dev libzstd-dev libpfm4-dev \
 	libtraceevent-dev libncurses-dev libzydis-dev libcapstone-dev
 BUILD_PACKAGES := gcc clang bpftool scdoc $(LIBRARY_PACKAGES)
-TEST_PACKAGES := libcmocka-dev bats jq tmux procps g++ lld mold rustc xz-utils \
+TEST_PACKAGES := libcmocka-dev libclang-rt-14-dev bats jq tmux procps g++ lld mold rustc xz-utils \
 	golang-go musl-tools dwz debuginfod openssl libc6-dbg qemu-system-x86 busybox-static cpio \
 	linux-perf binutils runc nodejs openjdk-17-jdk-headless chromium-headless-shell
 TEST_PACKAGES += git dpkg-dev man-db bash-completion zsh
@@ -106,6 +106,7 @@ run: $(BUILD)/bpfprof
 
 include packaging/install.mk
 include tests/tests.mk
+include tests/fuzz/fuzz.mk
 include tests/kernel/arm64.mk
 
 C_FILES = $(shell find bench bpf examples include src tests vmlinux -name '*.[ch]' -o -name '*.cc')

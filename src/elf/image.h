@@ -23,6 +23,8 @@ struct section_contents {
 struct image {
 	Elf *elf;
 	GElf_Ehdr header;
+	/* So some sections seem empty: see claims.h. */
+	bool claims_too_much;
 	/* What is loaded from the file. */
 	VEC(struct segment) segments;
 	/* In hexadecimal; empty if there is none. */
