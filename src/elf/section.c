@@ -6,12 +6,10 @@
 #include <zstd.h>
 
 #include "base/inflate.h"
-#include "elf/image.h"
+#include "elf/claims.h"
 
 /* ELFCOMPRESS_ZSTD. */
 #define PACKED_BY_ZSTD 2
-/* That of deflate. No real section comes near it. */
-#define MAX_RATIO 1032
 
 Elf_Data *section__data(const struct section *section)
 {
@@ -68,7 +66,8 @@ static struct section_contents read_packed(const struct image *image, const GElf
 	u64 size = cursor__uint(&in, word_size);
 	cursor__take(&in, word_size);
 
-	OWNED(free) u8 *bytes = size / MAX_RATIO < cursor__left(&in) ? malloc(size + 1) : NULL;
+	OWNED(free)
+	u8 *bytes = image__can_hold(image, size) && !in.overrun ? malloc(size + 1) : NULL;
 	if (!bytes || !unpack(method, in, bytes, size))
 		return (struct section_contents){ 0 };
 	return (struct section_contents){ TAKE(bytes), size };
