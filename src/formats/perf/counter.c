@@ -92,63 +92,41 @@ static void add_branches(struct perf_machine *machine, const struct perf_sample 
 	}
 }
 
-/* A row is two steps away, through the index, and each may wait for memory. */
-static void perf_counter__warm_rows(const struct perf_counter *counter,
-				    const struct profile *profile)
-{
-	u32 hashes[STACK_BATCH];
-
-	for (size_t i = 0; i < counter->waiting; i++) {
-		hashes[i] =
-			XXH3_64bits(&counter->rows[i].row.key, sizeof(counter->rows[i].row.key));
-		index__prefetch(&profile->rows.index, hashes[i]);
-	}
-	for (size_t i = 0; i < counter->waiting; i++) {
-		u32 likely = index__next(&profile->rows.index, hashes[i], &(u32){ 0 });
-
-		if (likely != TABLE_NONE) {
-			__builtin_prefetch(&profile->rows.at[likely]);
-			__builtin_prefetch(&profile->rows.at[likely].count.period);
-		}
-	}
-}
-
 void perf_counter__flush(struct perf_counter *counter)
 {
 	struct profile *profile = counter->stacks.machine->header->profile;
 	struct stack_request requests[STACK_BATCH];
-	struct waiting_row *rows = counter->rows;
+	struct waiting_stack *waiting = counter->waiting;
+	struct row_batch *rows = &counter->rows;
 
-	for (size_t i = 0; i < counter->waiting; i++)
-		requests[i] =
-			(struct stack_request){ rows[i].trail.stack, rows[i].frames,
-						counter->stacks.frames.at + rows[i].first_frame };
-	profile__stacks_of(profile, requests, counter->waiting);
-	for (size_t i = 0; i < counter->waiting; i++)
-		rows[i].trail.stack = rows[i].row.stack = requests[i].stack;
-	perf_counter__warm_rows(counter, profile);
-	for (size_t i = 0; i < counter->waiting; i++) {
-		struct ledger *ledger = &profile->events.at[rows[i].row.event].ledger;
+	for (size_t i = 0; i < rows->len; i++)
+		requests[i] = (struct stack_request){ waiting[i].trail.stack, waiting[i].frames,
+						      counter->stacks.frames.at +
+							      waiting[i].first_frame };
+	profile__stacks_of(profile, requests, rows->len);
+	for (size_t i = 0; i < rows->len; i++) {
+		struct ledger *ledger = &profile->events.at[rows->at[i].event].ledger;
 
-		profile__add_row(profile, rows[i].row);
+		waiting[i].trail.stack = rows->at[i].stack = requests[i].stack;
 		ledger->counts[LEDGER_RUNS]++;
-		trail__count(rows[i].trail, profile, rows[i].row.event, 1, ledger);
+		trail__count(waiting[i].trail, profile, rows->at[i].event, 1, ledger);
 	}
-	counter->waiting = counter->stacks.frames.len = 0;
+	row_batch__flush(rows, profile);
+	counter->stacks.frames.len = 0;
 }
 
 static void perf_counter__add_row(struct perf_counter *counter, const struct perf_sample *sample,
 				  struct row row, u64 order)
 {
 	struct perf_machine *machine = counter->stacks.machine;
-	struct waiting_row *waiting = &counter->rows[counter->waiting++];
+	struct waiting_stack *waiting = &counter->waiting[counter->rows.len];
 
 	vec__reserve(&counter->stacks.frames, 1);
-	waiting->row = row;
+	counter->rows.at[counter->rows.len++] = row;
 	waiting->first_frame = counter->stacks.frames.len;
 	waiting->trail = perf_stacks__add(&counter->stacks, sample, order);
 	waiting->frames = counter->stacks.frames.len - waiting->first_frame;
-	if (counter->waiting == STACK_BATCH)
+	if (counter->rows.len == STACK_BATCH)
 		perf_counter__flush(counter);
 	if (cursor__left(&sample->branches) && machine->options->wishes.branches &&
 	    !perf_attr__has_branch_chain(sample->attr))

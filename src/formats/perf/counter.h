@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/perf/stacks.h"
+#include "profile/row_batch.h"
 
 /* What a counter last read as. */
 struct perf_reading {
@@ -16,13 +17,12 @@ struct perf_counter {
 	u32_vec events;
 	TABLE(struct perf_reading) readings;
 	/* The rows that wait for their stacks. */
-	size_t waiting;
-	struct waiting_row {
-		struct row row;
+	struct row_batch rows;
+	struct waiting_stack {
 		struct trail trail;
 		/* Among those of `stacks`. */
 		size_t first_frame, frames;
-	} rows[STACK_BATCH];
+	} waiting[STACK_BATCH];
 	/* The times of the first sample and the last. */
 	u64 first, last;
 };
