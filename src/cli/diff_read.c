@@ -91,6 +91,8 @@ struct error *diff_read__all(struct settings *settings, run_vec *runs)
 	/* Like perf, count branches only for a key that is about them. */
 	filter->no_branches |= !(settings->input.wishes.fields & SAMPLE_BRANCHES);
 	settings->input.wishes.branches = !filter->no_branches;
+	/* They tell which executable is the main one. */
+	settings->input.wishes.ready_stacks = true;
 	TRY(read_missing(settings, runs));
 	TRY(reread_with_inlines(settings, runs));
 

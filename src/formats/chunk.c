@@ -1,11 +1,15 @@
 #include "formats/chunk.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
+
+#include "base/inflate.h"
 
 #define SYNC   \
 	"\xb5" \
 	"CHK"
 #define FLAG_OPTIONAL 1
+/* Deflate makes nothing grow by this much. */
+#define MAX_PACKED_SIZE (CHUNK_MAX_SIZE + MIB)
 
 /* Little-endian. The header has its own checksum so that a search for one need not read bodies. */
 struct chunk_header {
@@ -19,7 +23,7 @@ struct chunk_header {
 
 static u32 header_checksum(const struct chunk_header *header)
 {
-	return crc32(0, (const u8 *)header, offsetof(struct chunk_header, checksum));
+	return libdeflate_crc32(0, header, offsetof(struct chunk_header, checksum));
 }
 
 void chunk__write_header(FILE *out)
@@ -32,12 +36,12 @@ void chunk__write_header(FILE *out)
 
 void chunk__write(FILE *out, const struct chunk *chunk)
 {
-	uLongf size = compressBound(chunk->body.len);
+	struct libdeflate_compressor *packer = alloc__check(libdeflate_alloc_compressor(1));
+	size_t size = libdeflate_zlib_compress_bound(packer, chunk->body.len);
 	OWNED(free) u8 *packed = alloc__resize(NULL, size, 1);
 
-	/* With room for the worst case, only an allocation can fail. */
-	if (compress2(packed, &size, chunk->body.at, chunk->body.len, Z_BEST_SPEED) != Z_OK)
-		alloc__check(NULL);
+	size = libdeflate_zlib_compress(packer, chunk->body.at, chunk->body.len, packed, size);
+	libdeflate_free_compressor(packer);
 
 	struct chunk_header header = {
 		.kind = htole16(chunk->kind),
@@ -48,7 +52,7 @@ void chunk__write(FILE *out, const struct chunk *chunk)
 		.first_id = htole32(chunk->first_id),
 		.size = htole32(chunk->body.len),
 		.packed_size = htole32(size),
-		.body_checksum = htole32(crc32(0, packed, size)),
+		.body_checksum = htole32(libdeflate_crc32(0, packed, size)),
 	};
 	memcpy(header.sync, SYNC, sizeof(header.sync));
 	header.checksum = htole32(header_checksum(&header));
@@ -74,12 +78,11 @@ static bool find_header(struct cursor *in, struct chunk_header *header)
 	return false;
 }
 
-static bool read_body(struct intake *in, const struct chunk_header *header, byte_vec *body)
+static bool read_body(struct intake *in, const struct chunk_header *header, struct chunk *chunk)
 {
-	u32 packed_size = le32toh(header->packed_size);
-	uLongf size = le32toh(header->size);
+	u32 packed_size = le32toh(header->packed_size), size = le32toh(header->size);
 
-	if (size > CHUNK_MAX_SIZE || packed_size > compressBound(CHUNK_MAX_SIZE) ||
+	if (size > CHUNK_MAX_SIZE || packed_size > MAX_PACKED_SIZE ||
 	    !intake__fill(in, packed_size))
 		return false;
 
@@ -87,12 +90,14 @@ static bool read_body(struct intake *in, const struct chunk_header *header, byte
 	const u8 *packed = in->ahead.at;
 	if (find_header(&(struct cursor){ packed, packed + packed_size },
 			&(struct chunk_header){ 0 }) ||
-	    crc32(0, packed, packed_size) != le32toh(header->body_checksum))
+	    libdeflate_crc32(0, packed, packed_size) != le32toh(header->body_checksum))
 		return false;
-	body->len = 0;
-	vec__reserve(body, size);
-	body->len = size;
-	return uncompress(body->at, &size, packed, packed_size) == Z_OK && size == body->len;
+	chunk->body.len = 0;
+	if (chunk->unwanted && le16toh(header->kind) == chunk->unwanted)
+		return true;
+	vec__reserve(&chunk->body, size);
+	chunk->body.len = size;
+	return inflate__whole(cursor__over(packed, packed_size), chunk->body.at, size);
 }
 
 bool chunk__read(struct intake *in, struct chunk *chunk, size_t *skipped)
@@ -104,7 +109,7 @@ bool chunk__read(struct intake *in, struct chunk *chunk, size_t *skipped)
 		if (!find_header(&in->ahead, &header))
 			continue;
 		cursor__take(&in->ahead, sizeof(header));
-		if (!read_body(in, &header, &chunk->body))
+		if (!read_body(in, &header, chunk))
 			continue;
 		*skipped += intake__offset(in) - sizeof(header) - start;
 		cursor__take(&in->ahead, le32toh(header.packed_size));

@@ -53,6 +53,9 @@ struct chunk {
 	u32 first_id;
 	/* The entries, uncompressed. */
 	byte_vec body;
+	/* For chunk__read: chunks of this kind, if any, are checked, but their bodies stay empty.
+	 */
+	u16 unwanted;
 };
 
 /* Failures to write are left in the stream's error flag. */

@@ -6,14 +6,15 @@
 
 #include <inttypes.h>
 
-#define MAX_FIELDS 9
+#include "profile/off_cpu.h"
 
-static u32 lookup_or(const struct entries *entries, enum chunk_kind kind, u64 id, u32 otherwise)
+static inline u32 lookup_or(const struct entries *entries, enum chunk_kind kind, u64 id,
+			    u32 otherwise)
 {
 	return file_ids__find(&entries->ids[kind], id, otherwise);
 }
 
-static u32 lookup(const struct entries *entries, enum chunk_kind kind, u64 id)
+static inline u32 lookup(const struct entries *entries, enum chunk_kind kind, u64 id)
 {
 	return lookup_or(entries, kind, id, 0);
 }
@@ -99,32 +100,6 @@ static u32 read_frame_name(struct entries *entries, u32 id, const u64 *field)
 	return TABLE_NONE;
 }
 
-static stack_id entries__stack(struct entries *entries, stack_id parent, frame_id frame)
-{
-	stack_id stack = profile__stack(entries->profile, parent, frame);
-
-	vec__extend_to(&entries->depths, stack + (size_t)1);
-	entries->depths.at[stack] = entries->depths.at[parent] + 1;
-	if (entries->depths.at[stack] > PROFILE_MAX_DEPTH)
-		entries->fault = "it has a stack of more than 4,096 frames";
-	return stack;
-}
-
-static u32 read_stack(struct entries *entries, u32 id, const u64 *field)
-{
-	if (id == STACK_NONE)
-		return STACK_NONE;
-
-	u32 parent = field[0] == id ? STACK_NONE
-				    : lookup_or(entries, CHUNK_STACKS, id - field[0], TABLE_NONE);
-	if (parent == TABLE_NONE)
-		parent = entries__stack(entries, STACK_NONE, FRAME_INCOMPLETE);
-	return entries__stack(entries, parent,
-			      field[1] == FRAME_INCOMPLETE
-				      ? FRAME_INCOMPLETE
-				      : lookup(entries, CHUNK_FRAMES, field[1]));
-}
-
 static u32 read_process(struct entries *entries, u32 id __unused_arg, const u64 *field)
 {
 	return table__intern(
@@ -168,6 +143,11 @@ static u32 read_event(struct entries *entries, u32 id, const u64 *field)
 	event_id event = entries__event(entries, id, field[0]);
 
 	entries->profile->events.at[event].fields |= field[1] & SAMPLE_ALL_FIELDS;
+	/* A report tells waits apart by their callers, without being asked. */
+	entries->wants_stacks |=
+		!field[2] || event_has_waits(profile__text(
+				     entries->profile, entries->profile->events.at[event].name));
+	entries->skips_stacks = !entries->wants_stacks;
 	return event;
 }
 
@@ -215,6 +195,18 @@ static u32 read_ledger(struct entries *entries, u32 id __unused_arg, const u64 *
 	return TABLE_NONE;
 }
 
+static stack_id lookup_stack(struct entries *entries, u64 id, u64 leaf)
+{
+	if (!entries->skips_stacks || id == STACK_NONE)
+		return lookup(entries, CHUNK_STACKS, id);
+
+	frame_id frame = lookup(entries, CHUNK_FRAMES, leaf);
+	vec__extend_to(&entries->leaves, frame + (size_t)1);
+	if (!entries->leaves.at[frame])
+		entries->leaves.at[frame] = profile__stack(entries->profile, STACK_NONE, frame);
+	return entries->leaves.at[frame];
+}
+
 static u32 read_row(struct entries *entries, u32 id __unused_arg, const u64 *field)
 {
 	event_id event = lookup_event(entries, field[0]);
@@ -233,15 +225,17 @@ static u32 read_row(struct entries *entries, u32 id __unused_arg, const u64 *fie
 	if (entries->fault)
 		return TABLE_NONE;
 	count__add(&tally->all, (struct count){ field[5], field[6] });
-	profile__add_row(entries->profile,
-			 (struct row){ .event = event,
-				       .context = lookup(entries, CHUNK_CONTEXTS, field[1]),
-				       .stack = lookup(entries, CHUNK_STACKS, field[2]),
-				       .slot = lookup(entries, CHUNK_SLOTS, field[7]),
-				       .detail = detail,
-				       .cpu = field[3],
-				       .mode = field[4],
-				       .count = { field[5], field[6] } });
+	entries->rows.at[entries->rows.len++] =
+		(struct row){ .event = event,
+			      .context = lookup(entries, CHUNK_CONTEXTS, field[1]),
+			      .stack = lookup_stack(entries, field[2], field[9]),
+			      .slot = lookup(entries, CHUNK_SLOTS, field[7]),
+			      .detail = detail,
+			      .cpu = field[3],
+			      .mode = field[4],
+			      .count = { field[5], field[6] } };
+	if (entries->rows.len == STACK_BATCH)
+		row_batch__flush(&entries->rows, entries->profile);
 	if (!entries->profile->details.at[detail].branch)
 		tally->samples += field[5];
 	return TABLE_NONE;
@@ -269,58 +263,59 @@ static u32 read_drain(struct entries *entries, u32 id __unused_arg, const u64 *f
 }
 
 static u32 (*const entry_readers[CHUNK_KINDS])(struct entries *, u32, const u64 *) = {
-	[CHUNK_BINARIES] = read_binary,	 [CHUNK_SYMBOLS] = read_symbol,
-	[CHUNK_FRAMES] = read_frame,	 [CHUNK_FRAME_NAMES] = read_frame_name,
-	[CHUNK_STACKS] = read_stack,	 [CHUNK_PROCESSES] = read_process,
-	[CHUNK_THREADS] = read_thread,	 [CHUNK_TASK_NAMES] = read_task_name,
-	[CHUNK_CONTEXTS] = read_context, [CHUNK_EVENTS] = read_event,
-	[CHUNK_LEDGER] = read_ledger,	 [CHUNK_ROWS] = read_row,
-	[CHUNK_DRAIN] = read_drain,	 [CHUNK_CUTS] = read_cut,
-	[CHUNK_SLOTS] = read_slot,	 [CHUNK_DETAILS] = read_detail,
+	[CHUNK_BINARIES] = read_binary,
+	[CHUNK_SYMBOLS] = read_symbol,
+	[CHUNK_FRAMES] = read_frame,
+	[CHUNK_FRAME_NAMES] = read_frame_name,
+	[CHUNK_PROCESSES] = read_process,
+	[CHUNK_THREADS] = read_thread,
+	[CHUNK_TASK_NAMES] = read_task_name,
+	[CHUNK_CONTEXTS] = read_context,
+	[CHUNK_EVENTS] = read_event,
+	[CHUNK_LEDGER] = read_ledger,
+	[CHUNK_ROWS] = read_row,
+	[CHUNK_DRAIN] = read_drain,
+	[CHUNK_CUTS] = read_cut,
+	[CHUNK_SLOTS] = read_slot,
+	[CHUNK_DETAILS] = read_detail,
 	[CHUNK_FACTS] = read_fact,
 };
 
-static u32 entries__entry(struct entries *entries, const struct chunk *chunk, u32 id,
-			  struct cursor *in)
+static void entries__read_each(struct entries *entries, const struct chunk *chunk)
 {
-	u64 fields[MAX_FIELDS] = { 0 };
-
-	if (chunk->kind == CHUNK_STRINGS)
-		return profile__string(entries->profile, cursor__string(in));
+	struct cursor in = cursor__over(chunk->body.at, chunk->body.len);
+	const size_t count = chunk->kind == CHUNK_STRINGS ? 0 : chunk->fields;
 	/* A later release may add fields, and an earlier one lacks some: those are zero. */
-	for (size_t i = 0; i < chunk->fields; i++) {
-		u64 value = cursor__uleb(in);
+	u64 fields[UINT8_MAX] = { 0 };
 
-		if (i < MAX_FIELDS)
-			fields[i] = value;
+	for (u32 id = chunk->first_id; cursor__left(&in) && !entries->fault; id++) {
+		for (size_t i = 0; i < count; i++)
+			fields[i] = cursor__uleb(&in);
+
+		u32 own = count ? entry_readers[chunk->kind](entries, id, fields)
+				: profile__string(entries->profile, cursor__string(&in));
+		if (in.overrun)
+			entries->fault = ENTRIES_CUT_SHORT;
+		else if (own != TABLE_NONE)
+			entries__define(entries, chunk->kind, id, own);
 	}
-	return entry_readers[chunk->kind](entries, id, fields);
+	row_batch__flush(&entries->rows, entries->profile);
 }
 
 void entries__read(struct entries *entries, const struct chunk *chunk)
 {
-	struct cursor in = cursor__over(chunk->body.at, chunk->body.len);
-	struct file_ids *ids = &entries->ids[chunk->kind];
-
 	if (chunk->segment != entries->segment) {
 		array__for_each(old, entries->ids)
-			file_ids__free(old);
+			file_ids__clear(old);
+		file_ids__clear(&entries->depths);
 		entries->segment = chunk->segment;
 	}
 	if (chunk->kind != CHUNK_STRINGS && !chunk->fields)
 		entries->fault = "its entries have no fields";
-
-	for (u32 id = chunk->first_id; cursor__left(&in) && !entries->fault; id++) {
-		u32 own = entries__entry(entries, chunk, id, &in);
-
-		if (in.overrun)
-			entries->fault = "it ends inside an entry";
-		else if (own != TABLE_NONE &&
-			 (entries->has_gaps ? id < ids->next : id != ids->next))
-			entries->fault = "its ids do not follow those before";
-		else if (own != TABLE_NONE)
-			file_ids__add(ids, id, own);
-	}
+	else if (chunk->kind == CHUNK_STACKS)
+		entries__read_stacks(entries, chunk);
+	else
+		entries__read_each(entries, chunk);
 }
 
 void entries__settle(struct entries *entries, bool whole)
@@ -350,6 +345,7 @@ void entries__free(struct entries *entries)
 {
 	array__for_each(ids, entries->ids)
 		file_ids__free(ids);
-	vec__free(&entries->depths);
+	file_ids__free(&entries->depths);
+	vec__free(&entries->leaves);
 	vec__free(&entries->tallies);
 }

@@ -3,7 +3,9 @@
 
 #include "formats/chunk.h"
 #include "formats/file_ids.h"
-#include "profile/profile.h"
+#include "profile/row_batch.h"
+
+#define ENTRIES_CUT_SHORT "it ends inside an entry"
 
 /* What this file has of an event. */
 struct tally {
@@ -13,16 +15,23 @@ struct tally {
 	struct count all;
 };
 
-/* Set `profile` and `wants_times`, and leave the rest zero. */
+/* Set the first three, and leave the rest zero. */
 struct entries {
 	struct profile *profile;
-	bool wants_times;
+	bool wants_times, wants_stacks;
+	/* The rows name their leaves, and that is enough. */
+	bool skips_stacks;
 	u32 segment;
 	/* Some of the file has been lost, so ids may be. */
 	bool has_gaps;
 	struct file_ids ids[CHUNK_KINDS];
-	/* By the profile's stack id. */
-	VEC(u16) depths;
+	/* For each of the file's stacks, its depth. */
+	struct file_ids depths;
+	/* By the profile's frame, if stacks are skipped: the stack of it alone, once there is one.
+	 */
+	u32_vec leaves;
+	/* Of the chunk in hand: those that have yet to be added. */
+	struct row_batch rows;
 	/* By the profile's event id. */
 	VEC(struct tally) tallies;
 	/* The sum of the drains, and the time that they and the slots lie in. */
@@ -37,3 +46,18 @@ void entries__free(struct entries *entries);
 void entries__read(struct entries *entries, const struct chunk *chunk);
 /* Makes each ledger agree with the rows that were read, whichever of the two has a part missing. */
 void entries__settle(struct entries *entries, bool whole);
+
+/* The parts of entries__read that its two files share. */
+void entries__read_stacks(struct entries *entries, const struct chunk *chunk);
+
+static inline bool entries__define(struct entries *entries, enum chunk_kind kind, u64 id, u32 own)
+{
+	struct file_ids *ids = &entries->ids[kind];
+
+	if (entries->has_gaps ? id < ids->next : id != ids->next) {
+		entries->fault = "its ids do not follow those before";
+		return false;
+	}
+	file_ids__add(ids, id, own);
+	return true;
+}

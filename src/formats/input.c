@@ -62,7 +62,7 @@ static struct error *read_recording(struct intake *in, struct profile *profile,
 	struct enrichment wanted = { wishes->inlines, wishes->lines, .finder = options->finder,
 				     .first_binary = profile->binaries.len };
 
-	TRY(recording__read(in, profile, wishes->time_step, damage));
+	TRY(recording__read(in, profile, wishes, damage));
 	if (options->finder && *finder__root(options->finder))
 		profile__enrich(profile, &(object_vec){ 0 }, wanted);
 	return NULL;

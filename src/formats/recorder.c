@@ -110,6 +110,8 @@ static void put_code(struct recorder *recorder, const struct profile *profile)
 		vec__append(body, text, strnlen(text, CHUNK_MAX_SIZE - FULL_CHUNK - 1));
 		vec__push(body, '\0');
 	}
+	/* These come early, and tell a reader that it can do without the stacks. */
+	PUT_NEW(recorder, CHUNK_EVENTS, event, &profile->events, event->name, event->fields, true);
 	PUT_NEW(recorder, CHUNK_BINARIES, binary, &profile->binaries, binary->path,
 		binary->build_id, binary->stamp, binary->problem, binary->kernel, binary->shift,
 		binary->has_dwarf);
@@ -150,7 +152,6 @@ static void put_tasks(struct recorder *recorder, const struct profile *profile)
 /* The ledger goes first: if the file ends before the rows, it tells how many are missing. */
 static void put_counts(struct recorder *recorder, const struct profile *profile)
 {
-	PUT_NEW(recorder, CHUNK_EVENTS, event, &profile->events, event->name, event->fields);
 	PUT_NEW(recorder, CHUNK_FACTS, fact, &profile->facts, fact->name, fact->value);
 	PUT_NEW(recorder, CHUNK_SLOTS, slot, &profile->slots, slot->start, slot->length);
 	PUT_NEW(recorder, CHUNK_DETAILS, detail, &profile->details, detail->transaction,
@@ -177,7 +178,8 @@ static void put_counts(struct recorder *recorder, const struct profile *profile)
 		if (row->count.samples != before->samples || row->count.period != before->period)
 			PUT(recorder, CHUNK_ROWS, row->event, row->context, row->stack, row->cpu,
 			    row->mode, row->count.samples - before->samples,
-			    row->count.period - before->period, row->slot, row->detail);
+			    row->count.period - before->period, row->slot, row->detail,
+			    profile->stacks.at[row->stack].frame);
 		*before = row->count;
 	}
 }

@@ -44,11 +44,13 @@ static struct error *read_header(struct intake *in, struct damage *damage)
 	return NULL;
 }
 
-struct error *recording__read(struct intake *in, struct profile *profile, bool wants_times,
-			      struct damage *damage)
+struct error *recording__read(struct intake *in, struct profile *profile,
+			      const struct input_wishes *wishes, struct damage *damage)
 {
 	CLEANUP(entries__free)
-	struct entries entries = { .profile = profile, .wants_times = wants_times };
+	struct entries entries = { .profile = profile,
+				   .wants_times = wishes->time_step,
+				   .wants_stacks = wishes->stacks || wishes->ready_stacks };
 	CLEANUP(chunk__free) struct chunk chunk = { 0 };
 	u64 next = 0, unpacked = 0;
 
@@ -77,6 +79,7 @@ struct error *recording__read(struct intake *in, struct profile *profile, bool w
 			return error__new("the chunk that ends at byte %" PRIu64
 					  " cannot be read: %s",
 					  intake__offset(in), entries.fault);
+		chunk.unwanted = entries.skips_stacks ? CHUNK_STACKS : 0;
 	}
 	entries__settle(&entries, !damage->chunks && !damage->unfinished);
 	return NULL;

@@ -8,6 +8,8 @@
 /* Whether a file that starts with `size` bytes like these is a recording, or the start of one. */
 bool recording__recognise(const void *start, size_t size);
 
-/* Adds the recording to `profile`. Without `wants_times`, the rows of all drains merge. */
+/* Adds the recording to `profile`. Rows merge that differ in times or callers that nobody wishes.
+ */
 __must_check struct error *recording__read(struct intake *in, struct profile *profile,
-					   bool wants_times, struct damage *damage);
+					   const struct input_wishes *wishes,
+					   struct damage *damage);

@@ -81,7 +81,8 @@ static struct error *read_start(const struct recording *recording, size_t size,
 	OWNED(free) char *copy = memcpy(alloc__zeroed(size, 1), recording->bytes, size);
 	struct intake in = intake__over(copy, size);
 
-	return recording__read(&in, profile, true, damage);
+	return recording__read(&in, profile,
+			       &(struct input_wishes){ .stacks = true, .time_step = 1 }, damage);
 }
 
 static void assert_sound(const struct profile *profile)
@@ -199,6 +200,26 @@ TEST(with_any_byte_changed_every_sample_is_shown_or_said_to_be_lost)
 		assert_true(samples_in(read) > 0);
 		assert_sound(read);
 		assert_invents_nothing(read, whole);
+	}
+}
+
+TEST(a_flat_report_is_the_same_without_the_stacks)
+{
+	for (u64 seed = 0; seed < 6; seed++) {
+		CLEANUP(recording__free) struct recording recording;
+		PROFILE read = profile__new();
+
+		recording__invent(&recording, seed, 40);
+
+		struct intake in = intake__over(recording.bytes, recording.size);
+		assert_ok(recording__read(&in, read, &(struct input_wishes){ 0 },
+					  &(struct damage){ 0 }));
+		vec__for_each(row, &read->rows)
+			assert_int_equal(read->stacks.at[row->stack].parent, STACK_NONE);
+
+		json_auto_t *expected = render__json(recording.whole, "-s comm,cpu,dso,symbol");
+		json_auto_t *found = render__json(read, "-s comm,cpu,dso,symbol");
+		assert_true(json_equal(expected, found));
 	}
 }
 
@@ -342,6 +363,7 @@ TEST(version_1_still_opens)
 }
 
 RUN_TESTS(cmocka_unit_test(a_recording_round_trips),
+	  cmocka_unit_test(a_flat_report_is_the_same_without_the_stacks),
 	  cmocka_unit_test(a_recording_cut_anywhere_keeps_its_whole_drains),
 	  cmocka_unit_test(with_any_byte_changed_every_sample_is_shown_or_said_to_be_lost),
 	  cmocka_unit_test(the_ids_of_missing_chunks_take_no_room),

@@ -24,7 +24,9 @@ static struct profile *saved_and_read(const struct profile *profile)
 	fclose(out);
 
 	struct intake in = intake__over(bytes, size);
-	assert_ok(recording__read(&in, read, true, &(struct damage){ 0 }));
+	assert_ok(recording__read(&in, read,
+				  &(struct input_wishes){ .stacks = true, .time_step = 1 },
+				  &(struct damage){ 0 }));
 	return read;
 }
 
