@@ -23,34 +23,37 @@ struct kallsyms {
 	char *description;
 };
 
-static bool is_blank(char letter)
+static char *after_blanks(char *text)
 {
-	return letter == ' ' || letter == '\t' || letter == '\r';
+	while (*text == ' ' || *text == '\t' || *text == '\r')
+		text++;
+	return text;
 }
 
 /* Steps over a word of a line, and ends it. NULL if there is none. */
 static const char *take_word(char **at)
 {
-	char *word = *at;
+	char *word = after_blanks(*at);
 
-	while (is_blank(*word))
-		word++;
+	if (!*word)
+		return NULL;
 
-	char *end = word + strcspn(word, " \t\r");
+	char *end = word + 1 + (word[1] == ' ' ? 0 : strcspn(word + 1, " \t\r"));
 	*at = end + !!*end;
 	*end = '\0';
-	return *word ? word : NULL;
+	return word;
 }
 
-/* strtoull takes as long as the rest of the parsing, several times over. */
+/* strtoull would take longer than all the rest of the parsing. */
 static u64 take_address(char **at)
 {
-	const char *digits = take_word(at) ?: "";
+	char *digit = after_blanks(*at);
 	u64 address = 0;
 
-	for (; isxdigit((u8)*digits); digits++)
-		address = address << 4 | ((*digits & 0xf) + 9 * (*digits >> 6));
-	return *digits ? 0 : address;
+	for (; isxdigit((u8)*digit); digit++)
+		address = address << 4 | ((*digit & 0xf) + 9 * (*digit >> 6));
+	*at = digit;
+	return address;
 }
 
 static void kallsyms__add_line(struct kallsyms *kallsyms, char *line)
