@@ -159,7 +159,25 @@ TEST(seeded_damage_is_refused_or_reported)
 	assert_in_range(refused, 1, rounds - 1);
 }
 
-RUN_TESTS(cmocka_unit_test(a_file_cut_at_any_byte_has_its_whole_samples),
+TEST(samples_that_another_thread_counts_all_reach_their_rows)
+{
+	enum {
+		MANY = 50000
+	};
+	FILE_TEMPORARY file = generate(&perf_kinds[0], false, false, MANY);
+	CLEANUP(damage__free) struct damage damage = { 0 };
+	PROFILE profile = profile__new();
+	u64 in_rows = 0;
+
+	assert_ok(read_file(file, profile, &damage));
+	vec__for_each(row, &profile->rows)
+		in_rows += row->count.samples;
+	assert_int_equal(in_rows, MANY);
+	assert_int_equal(samples_in(profile), MANY);
+}
+
+RUN_TESTS(cmocka_unit_test(samples_that_another_thread_counts_all_reach_their_rows),
+	  cmocka_unit_test(a_file_cut_at_any_byte_has_its_whole_samples),
 	  cmocka_unit_test(zeroes_end_a_file_that_was_never_finished),
 	  cmocka_unit_test(what_cannot_be_read_has_an_offset_and_a_cause),
 	  cmocka_unit_test(seeded_damage_is_refused_or_reported))

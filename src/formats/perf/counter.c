@@ -5,7 +5,7 @@
 void perf_counter__free(struct perf_counter *counter)
 {
 	copy_walker__free(&counter->stacks.walker);
-	vec__free(&counter->stacks.frames);
+	backlog__free(&counter->stacks.backlog);
 	vec__free(&counter->events);
 	table__free(&counter->readings);
 	free(counter);
@@ -92,45 +92,24 @@ static void add_branches(struct perf_machine *machine, const struct perf_sample 
 	}
 }
 
-void perf_counter__flush(struct perf_counter *counter)
-{
-	struct profile *profile = counter->stacks.machine->header->profile;
-	struct stack_request requests[STACK_BATCH];
-	struct waiting_stack *waiting = counter->waiting;
-	struct row_batch *rows = &counter->rows;
-
-	for (size_t i = 0; i < rows->len; i++)
-		requests[i] = (struct stack_request){ waiting[i].trail.stack, waiting[i].frames,
-						      counter->stacks.frames.at +
-							      waiting[i].first_frame };
-	profile__stacks_of(profile, requests, rows->len);
-	for (size_t i = 0; i < rows->len; i++) {
-		struct ledger *ledger = &profile->events.at[rows->at[i].event].ledger;
-
-		waiting[i].trail.stack = rows->at[i].stack = requests[i].stack;
-		ledger->counts[LEDGER_RUNS]++;
-		trail__count(waiting[i].trail, profile, rows->at[i].event, 1, ledger);
-	}
-	row_batch__flush(rows, profile);
-	counter->stacks.frames.len = 0;
-}
-
 static void perf_counter__add_row(struct perf_counter *counter, const struct perf_sample *sample,
 				  struct row row, u64 order)
 {
 	struct perf_machine *machine = counter->stacks.machine;
-	struct waiting_stack *waiting = &counter->waiting[counter->rows.len];
+	struct backlog *backlog = &counter->stacks.backlog;
+	struct pile *pile = &backlog->filling;
+	size_t first_frame = pile->frames.len;
 
-	vec__reserve(&counter->stacks.frames, 1);
-	counter->rows.at[counter->rows.len++] = row;
-	waiting->first_frame = counter->stacks.frames.len;
-	waiting->trail = perf_stacks__add(&counter->stacks, sample, order);
-	waiting->frames = counter->stacks.frames.len - waiting->first_frame;
-	if (counter->rows.len == STACK_BATCH)
-		perf_counter__flush(counter);
+	vec__reserve(&pile->frames, 1);
+
+	struct trail trail = perf_stacks__add(&counter->stacks, sample, order);
+	vec__push(&pile->samples, { row, trail, pile->frames.len - first_frame });
 	if (cursor__left(&sample->branches) && machine->options->wishes.branches &&
-	    !perf_attr__has_branch_chain(sample->attr))
+	    !perf_attr__has_branch_chain(sample->attr)) {
+		backlog__wait(backlog);
 		add_branches(machine, sample, row, order);
+	}
+	backlog__added(backlog);
 }
 
 void perf_counter__add(struct perf_counter *counter, const struct perf_sample *sample, u32 event,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "formats/perf/stacks.h"
-#include "profile/row_batch.h"
 
 /* What a counter last read as. */
 struct perf_reading {
@@ -16,13 +15,6 @@ struct perf_counter {
 	/* By the file's event: the profile's, or TABLE_NONE. */
 	u32_vec events;
 	TABLE(struct perf_reading) readings;
-	/* The rows that wait for their stacks. */
-	struct row_batch rows;
-	struct waiting_stack {
-		struct trail trail;
-		/* Among those of `stacks`. */
-		size_t first_frame, frames;
-	} waiting[STACK_BATCH];
 	/* The times of the first sample and the last. */
 	u64 first, last;
 };
@@ -30,8 +22,9 @@ struct perf_counter {
 void perf_counter__free(struct perf_counter *counter);
 DEFINE_OWNED(struct perf_counter, perf_counter__free)
 
-/* `event` is the file's. `order` is the sample's place among the changes. */
+/*
+ * `event` is the file's. `order` is the sample's place among the changes. Samples may wait to be
+ * counted until the backlog is flushed.
+ */
 void perf_counter__add(struct perf_counter *counter, const struct perf_sample *sample, u32 event,
 		       u64 order);
-/* Samples may wait to be counted until this is called. */
-void perf_counter__flush(struct perf_counter *counter);

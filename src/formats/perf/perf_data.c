@@ -337,13 +337,14 @@ struct error *perf_data__read(int fd, struct profile *profile, const struct inpu
 	const char *arch = profile__text(profile, reader.header.arch);
 	reader.counter = alloc__zeroed(1, sizeof(*reader.counter));
 	reader.counter->stacks.machine = &reader.machine;
+	reader.counter->stacks.backlog.profile = profile;
 	reader.counter->stacks.can_walk =
 		!reader.header.big_endian && (!*arch || arch__walks_system(arch));
 	TRY(reader__add_events(&reader));
 	limit__raise(RLIMIT_NOFILE);
 	perf_machine__start(&reader.machine);
 	TRY(reader__pass(&reader, count_sample));
-	perf_counter__flush(reader.counter);
+	backlog__flush(&reader.counter->stacks.backlog);
 	reader__finish(&reader);
 	return NULL;
 }

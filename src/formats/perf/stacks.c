@@ -22,7 +22,8 @@ static u16 mode_of_context(u64 context)
 static inline void perf_stacks__push(struct perf_stacks *stacks, const struct perf_side *side,
 				     u64 address)
 {
-	vec__push(&stacks->frames, perf_machine__frame(stacks->machine, side, address));
+	vec__push(&stacks->backlog.filling.frames,
+		  perf_machine__frame(stacks->machine, side, address));
 }
 
 /*
@@ -36,9 +37,9 @@ static void perf_stacks__add_chain(struct perf_stacks *stacks, const struct perf
 	struct cursor in = sample->chain;
 	size_t on_side = 0, taken = 0;
 
-	vec__reserve(&stacks->frames, cursor__left(&in) / sizeof(u64) + 1);
+	vec__reserve(&stacks->backlog.filling.frames, cursor__left(&in) / sizeof(u64) + 1);
 
-	frame_id *end = stacks->frames.at + stacks->frames.len;
+	frame_id *end = stacks->backlog.filling.frames.at + stacks->backlog.filling.frames.len;
 	while (cursor__left(&in) && taken < MAX_CHAIN) {
 		u64 address = cursor__u64(&in);
 
@@ -57,7 +58,7 @@ static void perf_stacks__add_chain(struct perf_stacks *stacks, const struct perf
 			*end++ = perf_machine__frame(machine, &side, address - (on_side > 0));
 		on_side++;
 	}
-	stacks->frames.len = end - stacks->frames.at;
+	stacks->backlog.filling.frames.len = end - stacks->backlog.filling.frames.at;
 }
 
 static void perf_stacks__add_branch_chain(struct perf_stacks *stacks,
@@ -90,7 +91,7 @@ struct trail perf_stacks__add(struct perf_stacks *stacks, const struct perf_samp
 			      u64 time)
 {
 	struct perf_machine *machine = stacks->machine;
-	struct profile *profile = machine->resolver.profile;
+
 	struct perf_side side = perf_machine__side(machine, sample->cpu_mode, sample->pid, time);
 	bool walked = stacks->can_walk && perf_sample__can_be_walked(sample);
 	bool by_branches =
@@ -109,13 +110,16 @@ struct trail perf_stacks__add(struct perf_stacks *stacks, const struct perf_samp
 			perf_stacks__add_branch_chain(stacks, sample, time);
 	}
 
-	if (cut)
-		return trail__root(profile, WALK_KERNEL_CUT);
+	if (cut) {
+		vec__push(&stacks->backlog.filling.frames, FRAME_INCOMPLETE);
+		return (struct trail){ STACK_NONE, WALK_KERNEL_CUT };
+	}
 	if (walked) {
 		struct user_stack stack =
 			copy_walker__walk(&stacks->walker, sample,
 					  spaces__find(&machine->spaces, sample->pid, time), time);
 
+		backlog__wait(&stacks->backlog);
 		return user_stack__trail(&stack, &machine->resolver);
 	}
 
