@@ -77,6 +77,10 @@ refused() {
 	refused 1 'Read-only.*-o' unshare --mount sh -ec 'mount -t tmpfs -o ro none folder
 		"$BPFPROF" record -o folder/out -- touch ran'
 	refused 2 'the recording itself' bpfprof export --format folded -o bpfprof.data
+	refused 2 'the recording itself' bpfprof export --format folded -i '*.data' -o bpfprof.data
+	refused 2 'the recording itself' bpfprof diff "$EARLIER" '*.data' --output bpfprof.data
+	refused 2 'the recording itself' \
+		sh -c '"$BPFPROF" export --format folded -i - -o bpfprof.data <bpfprof.data'
 }
 
 # usage: on_small_disk SCRIPT
@@ -105,6 +109,7 @@ on_small_disk() {
 
 @test "a report that cannot be written" {
 	refused 1 'standard output: No space left' sh -c '"$BPFPROF" report --stdio >/dev/full'
+	refused 1 'standard output: No space left' sh -c '"$BPFPROF" list sw >/dev/full'
 }
 
 @test "a file that is not a recording" {

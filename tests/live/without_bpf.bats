@@ -65,6 +65,16 @@ record_as() {
 	assert_stacks '^frames;_start;.*;main;in_signal;interrupted;[^;]+;handler;work$' 50
 }
 
+@test "a kernel stack that the kernel has cut hangs from no user frames" {
+	programs steps
+	echo 2 >limit
+	unshare --mount sh -ec 'mount --bind limit /proc/sys/kernel/perf_event_max_stack
+		"$BPFPROF" record --no-bpf -e cpu-clock -- ./steps kernel=100' 2>stderr
+	analyse
+	assert_due '^steps;\[incomplete\](;[^;]+_\[k\]){2}$' 100
+	refute_stacks ';main;.*_\[k\];.*_\[k\]'
+}
+
 @test "threads, children, exec and names" {
 	open_folder
 	programs steps shares
@@ -74,6 +84,16 @@ record_as() {
 	assert_due '^shares;.*;main;(left|right);' 100
 	report -s cmdline
 	assert_json 'samples(.cmdline == "./shares 100") | about(100)'
+}
+
+@test "a process that outlives its first thread stays one" {
+	programs steps
+	bpfprof record --no-bpf -e cpu-clock --interval 0.01 -- \
+		./steps fork name=child beta=50 thread alpha=200 end leave end 2>stderr
+	analyse
+	assert_stacks ';spin_alpha$' 20
+	report -s process
+	assert_json '[.entries[] | select(.keys.process | endswith(":child"))] | length == 1'
 }
 
 @test "a running process of one's own, and not another's" {

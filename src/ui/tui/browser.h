@@ -2,12 +2,10 @@
 #pragma once
 
 #include "base/error.h"
+#include "ui/tui/live.h"
 #include "ui/tui/screen.h"
 
-struct feed;
-struct live;
 struct terminal;
-struct view;
 
 /* The profile must outlive it. The terminal is not touched before it starts. */
 struct browser *browser__new(const struct profile *profile);
@@ -45,7 +43,7 @@ bool browser__failed(struct browser *browser, struct error *error);
 /* No refresh comes during any of the following. */
 
 /* Reads a line, for the caller to free; or NULL after Esc. */
-char *browser__prompt(struct browser *browser, const char *label, const char *initial);
+char *browser__prompt(struct browser *browser, const char *label);
 /* The index of the item that the user chose, or -1. */
 int browser__menu(struct browser *browser, const string_vec *items);
 /*
