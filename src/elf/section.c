@@ -32,16 +32,24 @@ static bool image__copy(const struct image *image, u8 *to, u64 offset, u64 size)
 	return !size;
 }
 
+/* A file chooses these sizes, so a failure to allocate is only one more way to have no contents. */
+static struct section_contents contents_if(bool sound, u8 *bytes, size_t size)
+{
+	if (sound)
+		return (struct section_contents){ bytes, size };
+	free(bytes);
+	return (struct section_contents){ 0 };
+}
+
 static struct section_contents read_stored(const struct image *image, const GElf_Shdr *header)
 {
 	u64 size = header->sh_size;
 	bool in_file = header->sh_type != SHT_NOBITS && header->sh_offset <= image->size &&
 		       size <= image->size - header->sh_offset;
-	OWNED(free) u8 *bytes = in_file ? malloc(size + 1) : NULL;
+	u8 *bytes = in_file ? malloc(size + 1) : NULL;
 
-	if (!bytes || !image__copy(image, bytes, header->sh_offset, size))
-		return (struct section_contents){ 0 };
-	return (struct section_contents){ TAKE(bytes), size };
+	return contents_if(bytes && image__copy(image, bytes, header->sh_offset, size), bytes,
+			   size);
 }
 
 static bool unpack(u32 method, struct cursor packed, u8 *to, size_t size)
@@ -55,8 +63,7 @@ static bool unpack(u32 method, struct cursor packed, u8 *to, size_t size)
 static struct section_contents read_packed(const struct image *image, const GElf_Shdr *header)
 {
 	struct section_contents stored = read_stored(image, header);
-	OWNED(free) u8 *packed = stored.bytes;
-	struct cursor in = cursor__in_order(packed, stored.size,
+	struct cursor in = cursor__in_order(stored.bytes, stored.size,
 					    image->header.e_ident[EI_DATA] == ELFDATA2MSB);
 	u8 word_size = image__word_size(image);
 
@@ -66,11 +73,10 @@ static struct section_contents read_packed(const struct image *image, const GElf
 	u64 size = cursor__uint(&in, word_size);
 	cursor__take(&in, word_size);
 
-	OWNED(free)
 	u8 *bytes = image__can_hold(image, size) && !in.overrun ? malloc(size + 1) : NULL;
-	if (!bytes || !unpack(method, in, bytes, size))
-		return (struct section_contents){ 0 };
-	return (struct section_contents){ TAKE(bytes), size };
+	bool sound = bytes && unpack(method, in, bytes, size);
+	free(stored.bytes);
+	return contents_if(sound, bytes, size);
 }
 
 struct cursor section__bytes(const struct image *image, const struct section *section)

@@ -28,7 +28,7 @@ static void runs__flush(struct runs *runs)
 {
 	struct profile *profile = runs->entries->profile;
 	stack_id path[PROFILE_MAX_DEPTH];
-	u32 lengths[STACK_BATCH];
+	u32 lengths[STACK_BATCH] = { 0 };
 
 	for (size_t i = 0; i < runs->len; i++)
 		lengths[i] = runs->requests[i].count;
