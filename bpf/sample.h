@@ -197,7 +197,7 @@ static __always_inline void sample__take(const struct hit *hit)
 		struct abi_event *event = event__get(hit->event);
 
 		if (event && hit->is_target)
-			__sync_fetch_and_add(&event->unseated, 1);
+			__sync_fetch_and_add(&event->lost, 1);
 		return;
 	}
 

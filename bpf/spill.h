@@ -3,11 +3,8 @@
 
 #include "user_stack.h"
 
-/* A stack is searched this far for pages that are present, and this much of it is sent. */
+/* A stack is searched this far for pages that are present. */
 #define MAX_SPILL_SPAN (64 * 1024 * 1024)
-#define MAX_SPILL_PAGES (2 * 1024 * 1024 / ARCH_PAGE_SIZE)
-/* How much is sent of a stack whose top is not known, such as a coroutine's. */
-#define BLIND_SPAN (128 * 1024)
 /* Searching down from a stack's top, so many absent pages in a row mean that it has ended. */
 #define MAX_HOLE_PAGES 32
 
@@ -40,7 +37,7 @@ static long send_page(__u32 unused, struct abi_page_job **context)
 		bpf_ringbuf_discard(page, BPF_RB_NO_WAKEUP);
 	else
 		bpf_ringbuf_submit(page, BPF_RB_NO_WAKEUP);
-	return ++job->sent >= MAX_SPILL_PAGES;
+	return ++job->sent >= ABI_MAX_STACK_COPY / ARCH_PAGE_SIZE;
 }
 
 static __always_inline void send_pages(struct abi_page_job *job, __u64 first, __u64 count,
@@ -76,7 +73,7 @@ __noinline int spill_stack(__u32 number, __u64 sp, __u64 serial)
 		return false;
 
 	if (top - sp > MAX_SPILL_SPAN)
-		top = sp + BLIND_SPAN;
+		top = sp + ABI_BLIND_STACK_COPY;
 
 	__u64 first = (sp - ARCH_RED_ZONE) / ARCH_PAGE_SIZE;
 	struct abi_page_job *job = &seat->pages;

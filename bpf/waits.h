@@ -41,7 +41,7 @@ static __always_inline void count_lost_wait(void)
 	struct abi_event *event = event__get(off_cpu_event());
 
 	if (event)
-		__sync_fetch_and_add(&event->unseated, 1);
+		__sync_fetch_and_add(&event->lost, 1);
 }
 
 /* The part of a wait that lies between two times. */

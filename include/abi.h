@@ -70,8 +70,8 @@ struct abi_dynamic_field {
 
 /* How the hits of an event become samples. Its number is the cookie of its attachment. */
 struct abi_event {
-	/* The samples that found every seat taken. */
-	__u64 unseated;
+	/* What no shard could count: samples that found every seat taken, waits, and sweeps. */
+	__u64 lost;
 	/* What to take of each. */
 	bool transaction, weight, branches, trace;
 	/* It counts only user code. */
@@ -235,6 +235,10 @@ struct abi_sleeper {
 	__s64 kernel_size;
 	__u64 kernel_callers[ABI_MAX_KERNEL_FRAMES];
 };
+
+/* How much of a stack is copied; and of one whose top is not known, such as a coroutine's. */
+#define ABI_MAX_STACK_COPY (2 * 1024 * 1024)
+#define ABI_BLIND_STACK_COPY (128 * 1024UL)
 
 /* The record's id is the page's address. */
 struct abi_page {

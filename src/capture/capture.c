@@ -17,6 +17,8 @@
 #include "elf/debuginfod.h"
 #include "symbols/kallsyms.h"
 
+#define MAX_BINARIES_HELD 256
+
 struct capture {
 	struct capture_status status;
 	struct schedule schedule;
@@ -33,7 +35,7 @@ struct capture {
 	bool finished;
 };
 
-static struct error *capture__take_signals(struct capture *capture)
+static struct error *capture__take_signals(struct capture *capture, bool is_trial)
 {
 	static const int taken[] = { SIGINT, SIGTERM, SIGHUP, SIGCHLD };
 	struct sigaction hangup;
@@ -45,6 +47,9 @@ static struct error *capture__take_signals(struct capture *capture)
 	/* Under nohup. */
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler == SIG_IGN)
 		sigdelset(&set, SIGHUP);
+	/* It has no report to save. */
+	if (is_trial)
+		sigemptyset(&set);
 
 	capture->signals = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (capture->signals < 0)
@@ -127,7 +132,7 @@ struct error *capture__open(const struct capture_options *options, struct captur
 
 	if (options->command)
 		TRY(command__fork(&status->command, options->command, options->takes_stdout));
-	TRY(capture__take_signals(capture));
+	TRY(capture__take_signals(capture, options->is_trial));
 	/* We hold several descriptors for each event on each CPU, and every mapped file. */
 	limit__raise(RLIMIT_NOFILE);
 	limit__raise(RLIMIT_MEMLOCK);
@@ -194,9 +199,9 @@ bool capture__next(struct capture *capture, u64 patience)
 	return false;
 }
 
-size_t capture__binaries_held(const struct capture *capture)
+bool capture__holds_many_binaries(const struct capture *capture)
 {
-	return capture->importer.resolver.kept;
+	return capture->importer.resolver.kept > MAX_BINARIES_HELD;
 }
 
 bool capture__enrich(struct capture *capture, struct enrichment wanted)

@@ -68,8 +68,8 @@ void capture__set_profile(struct capture *capture, struct profile *profile);
 __must_check struct error *capture__start(struct capture *capture);
 /* Adds the next drain to the profile. False if none came within `patience` nanoseconds. */
 bool capture__next(struct capture *capture, u64 patience);
-/* How many binaries are held open for capture__enrich, which lets go of them. */
-size_t capture__binaries_held(const struct capture *capture);
+/* Binaries are held open for capture__enrich, which lets go of them. */
+bool capture__holds_many_binaries(const struct capture *capture);
 /* See profile__enrich. */
 bool capture__enrich(struct capture *capture, struct enrichment wanted);
 /* Stops sampling, and ends the command. */

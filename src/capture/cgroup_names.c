@@ -18,10 +18,10 @@ void cgroup_names__apply(struct cgroup_names *names, const struct change *change
 	if (change->kind != CHANGE_CGROUP && change->kind != CHANGE_CGROUP_HOME)
 		return;
 
-	struct cgroup_name *cgroup = table__entry(&names->known, { .id = change->start });
+	struct cgroup_name *cgroup = table__entry(&names->known, { .id = change->cgroup });
 	free(cgroup->name);
 	cgroup->name = alloc__string(change->text);
-	cgroup->parent = change->offset;
+	cgroup->parent = change->parent_cgroup;
 	cgroup->time = change->time;
 	cgroup->is_home |= change->kind == CHANGE_CGROUP_HOME;
 }

@@ -124,15 +124,15 @@ void event_sampler__read_count(struct event_sampler *sampler)
 
 struct ledger event_sampler__balance(struct event_sampler *sampler, struct abi_tally tally)
 {
-	u64 unseated = __atomic_exchange_n(&probe__event(sampler->probe, sampler->number)->unseated,
-					   0, __ATOMIC_RELAXED);
+	u64 lost = __atomic_exchange_n(&probe__event(sampler->probe, sampler->number)->lost, 0,
+				       __ATOMIC_RELAXED);
 	struct ledger ledger = sampler->ledger;
 	const u64 *total = sampler->total.counts;
 	u64 *counts = ledger.counts;
 
-	counts[LEDGER_RUNS] += tally.runs - tally.spilled + unseated;
+	counts[LEDGER_RUNS] += tally.runs - tally.spilled + lost;
 	counts[LEDGER_FILTERED] = tally.filtered;
-	counts[LEDGER_NO_ROOM] = tally.no_room + unseated;
+	counts[LEDGER_NO_ROOM] = tally.no_room + lost;
 
 	u64 seen = total[LEDGER_RUNS] + total[LEDGER_THROTTLED] + total[LEDGER_UNSAMPLED] +
 		   counts[LEDGER_RUNS] + counts[LEDGER_THROTTLED];

@@ -16,7 +16,6 @@
 #define PATIENCE (100 * MILLISECOND)
 /* The profile is rebuilt when this much of it is dead, and more than is alive. */
 #define MAX_DEAD (16 * KIB)
-#define MAX_BINARIES_HELD 256
 
 /* After reading DWARF, wait so many times as long as that took. */
 static const u64 dwarf_rests[] = { [DWARF_FOR_STACKS] = 200, [DWARF_FOR_KEYS] = 10 };
@@ -90,7 +89,7 @@ static void feed__offer(struct feed *feed)
 
 	feed->shown = true;
 	if (!status->ending && (size_with_strings(feed->profile) > 2 * alive + MAX_DEAD ||
-				capture__binaries_held(feed->capture) > MAX_BINARIES_HELD))
+				capture__holds_many_binaries(feed->capture)))
 		feed__rebuild(feed);
 }
 

@@ -1,7 +1,6 @@
 #include "capture/probe.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <unistd.h>
 
 #include <bpf/bpf.h>
@@ -14,15 +13,8 @@
 #include "profiler.skel.h"
 
 #define INITIAL_CGROUP_NAMESPACE 0xeffffffb
-#define LOG_BYTES_PER_SLOT 64
-#define MIN_LOG_SIZE (128 * KIB)
-#define MAX_LOGS_SIZE (128 * MIB)
 /* To let go of a tracepoint takes the kernel up to a tenth of a second, one after the other. */
 #define MAX_TRACEPOINTS_AWAITED 4
-/* `make soak` builds a program whose buffers are too small for any real use. */
-#ifndef CRAMPED
-#define CRAMPED false
-#endif
 
 struct probe {
 	struct profiler *skeleton;
@@ -39,22 +31,6 @@ struct probe {
 	int timing_fd;
 };
 
-/*
- * A shard is drained when it is half full, so the other half is the time that we have to do it:
- * at 999 Hz and with every stack 1,024 frames deep and new, 30 ms. After that, samples spill.
- */
-static size_t log_size(const struct probe_options *options)
-{
-	size_t size = MIB / 2 << (options->rate > 20000			    ? 3
-				  : options->rate > 4000 || options->bursts ? 2
-									    : options->rate > 1000);
-
-	/* With many CPUs, few are ever that busy with new stacks at one time. */
-	while (size > MIN_LOG_SIZE && (CRAMPED || 2 * size * options->cpus > MAX_LOGS_SIZE))
-		size /= 2;
-	return size;
-}
-
 static struct bpf_program *probe__handler(const struct probe *probe, enum probe_handler handler)
 {
 	const struct profiler *skeleton = probe->skeleton;
@@ -63,41 +39,6 @@ static struct bpf_program *probe__handler(const struct probe *probe, enum probe_
 	       : handler == PROBE_WITH_FIELDS ? skeleton->progs.bpfprof_fields
 	       : handler == PROBE_SWITCH      ? skeleton->progs.bpfprof_switch
 					      : skeleton->progs.bpfprof_trace;
-}
-
-/* Until a new program's tables are loaded all its samples spill, and a burst has very many. */
-static size_t spill_ring_size(const struct probe_options *options)
-{
-	if (CRAMPED)
-		return 64 * KIB;
-	if (options->cpus > 64)
-		return 64 * MIB;
-	if (options->bursts)
-		return 32 * MIB;
-	return options->cpus <= 4 ? 4 * MIB : 16 * MIB;
-}
-
-static void probe__configure(struct probe *probe, const struct probe_options *options)
-{
-	struct abi_config *config = &probe->config;
-	struct profiler *skeleton = probe->skeleton;
-
-	*config = options->config;
-	arc4random_buf(&config->seed, sizeof(config->seed));
-	config->log_words = log_size(options) / sizeof(u64);
-	config->index_slots = log_size(options) / LOG_BYTES_PER_SLOT;
-	config->heap_words = (options->table_memory
-				      ?: options->cpus <= 4 ? 8 * MIB
-							    : 32 * MIB) /
-			     sizeof(u32);
-	config->seats = (options->uses[PROBE_TRACEPOINT] || options->uses[PROBE_SWITCH]) &&
-					config->events > 1
-				? 2
-				: 1;
-	config->max_kernel_frames = event__max_kernel_frames();
-	/* Where system calls start at a random height, one stack takes a hundred. */
-	config->stack_memos = libbpf_num_possible_cpus() <= 32 ? 2048 : 512;
-	skeleton->rodata->config = *config;
 }
 
 /* What a run does not use is neither verified nor allocated. */
@@ -121,7 +62,7 @@ static void probe__shape(const struct probe *probe, const struct probe_options *
 				roundup(sizeof(struct walk_tables) +
 						config->heap_words * sizeof(u32) + WALK_HEAP_SLACK,
 					sizeof(u64)));
-	bpf_map__set_max_entries(skeleton->maps.spills, spill_ring_size(options));
+	bpf_map__set_max_entries(skeleton->maps.spills, probe_options__spill_ring_size(options));
 
 	for (enum probe_handler handler = 0; handler < PROBE_HANDLERS; handler++)
 		bpf_program__set_autoload(probe__handler(probe, handler), options->uses[handler]);
@@ -209,7 +150,7 @@ struct error *probe__load(const struct probe_options *options, struct probe **re
 	struct profiler *skeleton = probe->skeleton = profiler__open();
 	if (!skeleton)
 		return load_failure("open our BPF programs");
-	probe__configure(probe, options);
+	skeleton->rodata->config = probe->config = probe_options__config(options);
 	probe__shape(probe, options);
 	if (profiler__load(skeleton))
 		return load_failure("load our BPF programs");

@@ -1,38 +1,11 @@
 /* Our BPF programs and their maps, loaded into the kernel. They go when the process does. */
 #pragma once
 
-#include "abi.h"
 #include "base/error.h"
+#include "capture/probe_options.h"
 #include "capture/seats.h"
 
 struct probe;
-
-/* There is a program for each of these. */
-enum probe_handler {
-	PROBE_PLAIN,
-	PROBE_WITH_FIELDS,
-	PROBE_TRACEPOINT,
-	PROBE_SWITCH,
-	PROBE_HANDLERS,
-};
-
-struct probe_options {
-	/* The part that selects targets, and the number of events; the rest is filled in. */
-	struct abi_config config;
-	bool uses[PROBE_HANDLERS];
-	/* One more than the highest CPU that is sampled. */
-	u32 cpus;
-	/* Samples a second on each, as far as that is known. */
-	u64 rate;
-	/* Some event comes as fast as the program causes it. */
-	bool bursts;
-	/* Bytes for unwind tables, a power of two; or zero for the default. */
-	u64 table_memory;
-	/* Have the kernel time the handler. */
-	bool timed;
-	/* Let libbpf say why loading fails. */
-	bool verbose;
-};
 
 /* Loads the programs and attaches all but the handlers of perf's events. */
 __must_check struct error *probe__load(const struct probe_options *options, struct probe **probe);

@@ -14,7 +14,7 @@
 #define INITIAL_USER_NAMESPACE 0xeffffffd
 
 /* From here on, on Debian's and Ubuntu's kernels, only CAP_SYS_ADMIN may open events. */
-#define PARANOID_ALL 3
+
 #define GRANT "run bpfprof with sudo, or grant it CAP_BPF and CAP_PERFMON"
 #define LOWER_PARANOID "run bpfprof with sudo, or run sudo sysctl kernel.perf_event_paranoid=2"
 

@@ -6,6 +6,8 @@
 #include "base/error.h"
 
 #define BTF_PATH "/sys/kernel/btf/vmlinux"
+/* From this perf_event_paranoid on, any event takes CAP_SYS_ADMIN. */
+#define PARANOID_ALL 3
 
 /* Whether it has a capability where that counts: one inside a user namespace does not. */
 bool rights__has(unsigned int capability);

@@ -29,8 +29,8 @@ static void sampler__sweep_or_count(struct sampler *sampler)
 	OWNED(error__free) struct error *error = sampler__sweep(sampler);
 
 	if (error)
-		__atomic_fetch_add(&probe__event(sampler->probe, sampler->events.len - 1)->unseated,
-				   1, __ATOMIC_RELAXED);
+		__atomic_fetch_add(&probe__event(sampler->probe, sampler->events.len - 1)->lost, 1,
+				   __ATOMIC_RELAXED);
 }
 
 /* Software events need no counter, so their group means nothing. Each kind of core has its own. */
@@ -128,8 +128,8 @@ static void sampler__take_notice(void *context, const void *message, size_t size
 		text = join_arguments(bytes, size - sizeof(*notice));
 	} else if (notice->kind == ABI_NOTICE_CGROUP || notice->kind == ABI_NOTICE_HOME) {
 		change.kind = notice->kind == ABI_NOTICE_HOME ? CHANGE_CGROUP_HOME : CHANGE_CGROUP;
-		change.start = cgroup->id;
-		change.offset = cgroup->parent;
+		change.cgroup = cgroup->id;
+		change.parent_cgroup = cgroup->parent;
 		text = alloc__prefix(cgroup->name, cgroup->parent ? sizeof(cgroup->name) : 0);
 	} else if (notice->kind == ABI_NOTICE_WAITED) {
 		vec__append(&((struct sampler *)source)->waited,

@@ -13,9 +13,6 @@
  * settled is gone; but visits stop when the buffer has as much as a read asks for.
  */
 #define READ_SIZE (16 * KIB)
-#define MAX_STACK (2 * MIB)
-/* How much is read of a stack whose top is not known, such as a coroutine's. */
-#define BLIND_SPAN (128 * KIB)
 
 /* A thread that has been found waiting, by the id of its row. */
 struct found {
@@ -30,10 +27,11 @@ typedef TABLE(struct found) found_table;
 static void spill__read_stack(struct spill *spill, const struct abi_sleeper *sleeper)
 {
 	u64 sp = sleeper->spill.state.registers[ARCH_SP];
-	u64 top = sleeper->stack_top - sp <= MAX_STACK ? sleeper->stack_top : sp + BLIND_SPAN;
+	u64 top = sleeper->stack_top - sp <= ABI_MAX_STACK_COPY ? sleeper->stack_top
+								: sp + ABI_BLIND_STACK_COPY;
 	struct abi_page page = { .head.id = (sp - ARCH_RED_ZONE) & -(u64)ARCH_PAGE_SIZE };
 
-	for (; page.head.id <= top && top - page.head.id <= 2 * MAX_STACK;
+	for (; page.head.id <= top && top - page.head.id <= 2 * ABI_MAX_STACK_COPY;
 	     page.head.id += sizeof(page.bytes)) {
 		struct iovec to = { page.bytes, sizeof(page.bytes) };
 		/* NOLINTNEXTLINE(performance-no-int-to-ptr): it is another process's address. */

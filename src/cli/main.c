@@ -34,8 +34,17 @@ static const struct subcommand {
 	  "try what works here, and say what would mend the rest" },
 };
 
-/* perf's commands. Whoever types one does not mean to profile a program of that name. */
 static const char *const reserved[] = { "script", "stat" };
+
+/* The first is the one that has no name. */
+static const struct subcommand *subcommand__find(const char *word)
+{
+	array__for_each(command, subcommands) {
+		if (word && !strcmp(word, command->name))
+			return command;
+	}
+	return subcommands;
+}
 
 static void print_help(const struct subcommand *chosen)
 {
@@ -68,18 +77,22 @@ static struct error *run(const struct subcommand *command, int argc, char **argv
 	settings__init(&settings);
 	if (command->options == IN_TOP)
 		settings.words.usual_keys = TOP_USUAL_KEYS;
+	TRY(options__parse(command->options, argc, argv, &settings, &rest));
+
+	/* Whoever types one of perf's commands does not mean to profile a program of that name. */
+	const char *word = command == subcommands && argc > 1 ? argv[1] : "";
 	array__for_each(name, reserved) {
-		if (command == subcommands && argc > 1 && !strcmp(argv[1], *name))
+		if (!strcmp(word, *name))
 			return error__usage("there is no command '%s'; to profile that program, "
 					    "put -- before it",
 					    *name);
 	}
-	TRY(options__parse(command->options, argc, argv, &settings, &rest));
-	if (settings.help || settings.version) {
-		if (settings.help)
-			print_help(command);
-		else
-			puts("bpfprof " VERSION);
+	if (settings.help || !strcmp(word, "help")) {
+		print_help(settings.help ? command : subcommand__find(argv[2]));
+		return NULL;
+	}
+	if (settings.version || !strcmp(word, "version")) {
+		puts("bpfprof " VERSION);
 		return NULL;
 	}
 	while (rest < argc && command->options & (IN_REPORT | IN_EXPORT))
@@ -118,16 +131,12 @@ static void on_bus_error(int number __unused_arg)
 
 int main(int argc, char **argv)
 {
-	const struct subcommand *command = subcommands;
+	const struct subcommand *command = subcommand__find(argv[1]);
 	int status = EXIT_SUCCESS;
 
 	hold_closed_streams();
 	signal(SIGBUS, on_bus_error);
 	setlocale(LC_CTYPE, "C.UTF-8");
-	array__for_each(named, subcommands) {
-		if (argc > 1 && *named->name && !strcmp(argv[1], named->name))
-			command = named;
-	}
 
 	int skipped = command != subcommands;
 	OWNED(error__free)

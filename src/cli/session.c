@@ -17,7 +17,7 @@
 /* `record` starts its dictionaries afresh when they have this many entries. */
 #define MAX_DICTIONARY (512 * KIB)
 /* Binaries stay open until their inlined functions are read, which is done early at so many. */
-#define MAX_BINARIES_HELD 256
+
 #define STATUS_REFRESH SECOND
 
 struct session {
@@ -134,7 +134,7 @@ static struct error *session__take_drain(struct session *session)
 	if (session->rotation && !status->ending &&
 	    (status->duration >= session->rotation || (full && !recorder)))
 		return session__rotate(session);
-	if ((full && forgets) || capture__binaries_held(session->capture) > MAX_BINARIES_HELD)
+	if ((full && forgets) || capture__holds_many_binaries(session->capture))
 		session__enrich(session, false);
 	TRY(saver__add(&session->saver, session->profile));
 	if (full && forgets) {

@@ -6,15 +6,13 @@
  */
 #include <capstone/capstone.h>
 #include <ctype.h>
-#include <dlfcn.h>
 #include <inttypes.h>
 
 #include "elf/arm64.h"
 
 #define TEXT_OF(number) #number
 #define LIBRARY_OF(version) "libcapstone.so." TEXT_OF(version)
-#define CALL(self, function, ...) \
-	((typeof(&function))dlsym((self)->library, #function))(__VA_ARGS__)
+#include "base/library.h"
 
 struct arm64_disassembler {
 	struct disassembler base;

@@ -2,15 +2,13 @@
  */
 #include "elf/debuginfod.h"
 
-#include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 
 #include "base/privileges.h"
 #include "base/user.h"
 
 #define LIBRARY "libdebuginfod.so.1"
-#define CALL(client, function, ...) \
-	((typeof(&function))dlsym((client)->library, #function))(__VA_ARGS__)
+#include "base/library.h"
 
 struct debuginfod {
 	void *library;

@@ -21,8 +21,7 @@ enum change_kind {
 	CHANGE_KERNEL_CODE_REMOVED,
 	/* The module `text` was loaded. */
 	CHANGE_MODULE,
-	/* The cgroup `start`, below `offset`, is called `text`; or it is a root of our own
-	 * namespace. */
+	/* `cgroup` is called `text`; or it is a root of our own namespace. */
 	CHANGE_CGROUP,
 	CHANGE_CGROUP_HOME,
 	/* Changes were lost from here on: no process's mappings can be trusted. */
@@ -40,7 +39,14 @@ struct change {
 	u32 pid, tid, parent_pid, parent_tid;
 	u64 time;
 	const char *text;
-	u64 start, size, offset;
+	union {
+		struct {
+			u64 start, size, offset;
+		};
+		struct {
+			u64 cgroup, parent_cgroup;
+		};
+	};
 	struct file_id file;
 	/* What was mapped, once it has been opened; or what a new process's JIT code is from now
 	 * on. */

@@ -24,6 +24,13 @@ refused() {
 	refused 2 "'extra'" bpfprof doctor extra
 }
 
+@test "perf's commands are not taken for programs" {
+	refused 2 "no command 'stat'" bpfprof stat -- touch ran
+	[[ $(bpfprof help record) == "$(bpfprof record --help)" ]]
+	[[ $(bpfprof help touch ran) == "$(bpfprof --help)" && ! -e ran ]]
+	[[ $(bpfprof version) == "$(bpfprof --version)" ]]
+}
+
 @test "an unknown sort key" {
 	refused 2 "'colour'.*comm.*symbol" bpfprof -o bpfprof.data --sort comm,colour -- touch ran
 	refused 2 "'colour'" bpfprof report --sort colour

@@ -8,6 +8,6 @@ soak: $(BUILD)/bpfprof $(BUILD)/cramped/bpfprof
 		SOAK_SECONDS=$(SOAK_SECONDS) bats tests/soak
 
 # The same program, with the smallest buffers in the kernel.
-$(BUILD)/cramped/bpfprof: src/capture/probe.c $(BUILD)/src/cli/main.o $(LIBRARY)
+$(BUILD)/cramped/bpfprof: src/capture/probe_options.c $(BUILD)/src/cli/main.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call show,LINK)$(CC) $(ALL_CFLAGS) $(CPPFLAGS) -DCRAMPED=1 $(LDFLAGS) -o $@ $^ $(LDLIBS)

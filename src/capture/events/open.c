@@ -53,7 +53,7 @@ static bool is_unsupported(int cause)
 
 static struct error *open_failure(const char *what, u32 cpu)
 {
-	if (is_denied(errno) && rights__paranoid() > 2 && !rights__has(CAP_SYS_ADMIN))
+	if (is_denied(errno) && rights__paranoid() >= PARANOID_ALL && !rights__has(CAP_SYS_ADMIN))
 		return rights__against_events(errno);
 	if (is_denied(errno))
 		return error__new("no permission to open %s; run bpfprof with sudo, or grant it "

@@ -2,12 +2,11 @@
  * dlopen. */
 #include "capture/events/pfm.h"
 
-#include <dlfcn.h>
 #include <perfmon/pfmlib_perf_event.h>
 #include <string.h>
 
 #define LIBRARY "libpfm.so.4"
-#define CALL(pfm, function, ...) ((typeof(&function))dlsym((pfm)->library, #function))(__VA_ARGS__)
+#include "base/library.h"
 
 struct pfm {
 	void *library;

@@ -84,7 +84,7 @@ static void ring_tasks__find_cgroup(struct ring_tasks *tasks, struct ring_task *
 	cgroup_names__apply(tasks->cgroups, &(struct change){ .kind = CHANGE_CGROUP,
 							      .time = time,
 							      .text = path,
-							      .start = process->cgroup });
+							      .cgroup = process->cgroup });
 }
 
 /* By now the process may be another program, which its name would show. */
