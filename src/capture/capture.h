@@ -14,6 +14,10 @@ struct capture_options {
 	char *const *command;
 	/* We write binary data to standard output, so the command's goes to standard error. */
 	bool takes_stdout;
+	/* Files will be written; a browser will be opened. The rights for these are kept. */
+	bool saves, browses;
+	/* Other things will be tried after it, so all rights are kept. */
+	bool is_trial;
 	/* What to take of each sample, beside its stack. */
 	enum sample_field fields;
 	/* Each drain is a slot of its own, so that rows merge only within one. */
@@ -50,8 +54,9 @@ void capture_status__free(struct capture_status *status);
 struct capture;
 
 /*
- * Gets all ready, so that what can fail has failed before the command runs. From here to
- * capture__free, SIGINT, SIGTERM and SIGHUP end the sampling instead of the process.
+ * Gets all ready, so that what can fail has failed before the command runs, and gives up the
+ * capabilities that only this takes. From here to capture__free, SIGINT, SIGTERM and SIGHUP end the
+ * sampling instead of the process.
  */
 __must_check struct error *capture__open(const struct capture_options *options,
 					 struct capture **capture);
@@ -63,8 +68,8 @@ void capture__set_profile(struct capture *capture, struct profile *profile);
 __must_check struct error *capture__start(struct capture *capture);
 /* Adds the next drain to the profile. False if none came within `patience` nanoseconds. */
 bool capture__next(struct capture *capture, u64 patience);
-/* How many binaries are held open for capture__enrich, which lets go of them. */
-size_t capture__binaries_held(const struct capture *capture);
+/* Binaries are held open for capture__enrich, which lets go of them. */
+bool capture__holds_many_binaries(const struct capture *capture);
 /* See profile__enrich. */
 bool capture__enrich(struct capture *capture, struct enrichment wanted);
 /* Stops sampling, and ends the command. */

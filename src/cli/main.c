@@ -1,5 +1,9 @@
+#include <fcntl.h>
 #include <locale.h>
+#include <signal.h>
+#include <unistd.h>
 
+#include "base/privileges.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/say.h"
@@ -30,8 +34,17 @@ static const struct subcommand {
 	  "try what works here, and say what would mend the rest" },
 };
 
-/* perf's commands. Whoever types one does not mean to profile a program of that name. */
 static const char *const reserved[] = { "script", "stat" };
+
+/* The first is the one that has no name. */
+static const struct subcommand *subcommand__find(const char *word)
+{
+	array__for_each(command, subcommands) {
+		if (word && !strcmp(word, command->name))
+			return command;
+	}
+	return subcommands;
+}
 
 static void print_help(const struct subcommand *chosen)
 {
@@ -64,18 +77,22 @@ static struct error *run(const struct subcommand *command, int argc, char **argv
 	settings__init(&settings);
 	if (command->options == IN_TOP)
 		settings.words.usual_keys = TOP_USUAL_KEYS;
+	TRY(options__parse(command->options, argc, argv, &settings, &rest));
+
+	/* Whoever types one of perf's commands does not mean to profile a program of that name. */
+	const char *word = command == subcommands && argc > 1 ? argv[1] : "";
 	array__for_each(name, reserved) {
-		if (command == subcommands && argc > 1 && !strcmp(argv[1], *name))
+		if (!strcmp(word, *name))
 			return error__usage("there is no command '%s'; to profile that program, "
 					    "put -- before it",
 					    *name);
 	}
-	TRY(options__parse(command->options, argc, argv, &settings, &rest));
-	if (settings.help || settings.version) {
-		if (settings.help)
-			print_help(command);
-		else
-			puts("bpfprof " VERSION);
+	if (settings.help || !strcmp(word, "help")) {
+		print_help(settings.help ? command : subcommand__find(argv[2]));
+		return NULL;
+	}
+	if (settings.version || !strcmp(word, "version")) {
+		puts("bpfprof " VERSION);
 		return NULL;
 	}
 	while (rest < argc && command->options & (IN_REPORT | IN_EXPORT))
@@ -86,23 +103,45 @@ static struct error *run(const struct subcommand *command, int argc, char **argv
 	if (rest < argc && command->options & IN_CAPTURE)
 		settings.capture.command = settings.arguments;
 	TRY(settings__settle(&settings));
+	TRY(privileges__take_up(command->options & (IN_CAPTURE | IN_LIST | IN_DOCTOR)));
+	/* A failed write is an error to report. Those that sample see to this after their fork. */
+	if (!(command->options & IN_CAPTURE))
+		signal(SIGXFSZ, SIG_IGN);
 	return command->run(&settings, status);
+}
+
+/* Or else a file of ours would get the number, and our messages. These stay as good as closed. */
+static void hold_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_PATH | O_CLOEXEC);
+	}
+}
+
+/* We read files and never map them, but libraries do. */
+static void on_bus_error(int number __unused_arg)
+{
+	static const char message[] =
+		"bpfprof: a file was cut short while it was read; try again\n";
+
+	(void)!write(STDERR_FILENO, message, sizeof(message) - 1);
+	_exit(EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)
 {
-	const struct subcommand *command = subcommands;
+	const struct subcommand *command = subcommand__find(argv[1]);
 	int status = EXIT_SUCCESS;
 
+	hold_closed_streams();
+	signal(SIGBUS, on_bus_error);
 	setlocale(LC_CTYPE, "C.UTF-8");
-	array__for_each(named, subcommands) {
-		if (argc > 1 && *named->name && !strcmp(argv[1], named->name))
-			command = named;
-	}
 
 	int skipped = command != subcommands;
 	OWNED(error__free)
-	struct error *error = run(command, argc - skipped, argv + skipped, &status);
+	struct error *error =
+		privileges__put_aside() ?: run(command, argc - skipped, argv + skipped, &status);
 	if (!error)
 		return status;
 	/* A remedy comes after a semicolon. */
