@@ -76,6 +76,8 @@ struct cursor section__bytes(const struct image *image, const struct section *se
 /* The same, of the string table with that index; and of the section with that name. */
 struct cursor image__strings(const struct image *image, u32 index);
 struct cursor image__section_bytes(const struct image *image, const char *name, u64 *address);
+/* Has libelf take these bytes for the section's, and read none of its own. */
+void section__replace(struct section *section, struct cursor bytes);
 /* The bytes from a link-time address to the end of its segment. */
 struct cursor image__bytes_from(const struct image *image, u64 address);
 

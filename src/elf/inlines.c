@@ -241,23 +241,6 @@ static void walk_units(Dwarf *dwarf, struct dwarf_search search, bool follows_sp
 	}
 }
 
-/* Has libelf take these bytes for the section's, and read none of its own. */
-static void section__replace(struct section *section, struct cursor bytes)
-{
-	section->header.sh_size = 0;
-	section->header.sh_flags &= ~SHF_COMPRESSED;
-	gelf_update_shdr(section->handle, &section->header);
-
-	Elf_Data *views[] = { elf_rawdata(section->handle, NULL),
-			      elf_getdata(section->handle, NULL) };
-	array__for_each(view, views) {
-		if (*view) {
-			(*view)->d_buf = (void *)bytes.at;
-			(*view)->d_size = cursor__left(&bytes);
-		}
-	}
-}
-
 /* libdw takes every section at once, and half of the bytes are in these. */
 static bool is_needed(const char *section, bool lines)
 {

@@ -113,3 +113,19 @@ struct cursor image__section_bytes(const struct image *image, const char *name, 
 		*address = section.header.sh_addr;
 	return section__bytes(image, &section);
 }
+
+void section__replace(struct section *section, struct cursor bytes)
+{
+	section->header.sh_size = 0;
+	section->header.sh_flags &= ~SHF_COMPRESSED;
+	gelf_update_shdr(section->handle, &section->header);
+
+	Elf_Data *views[] = { elf_rawdata(section->handle, NULL),
+			      elf_getdata(section->handle, NULL) };
+	array__for_each(view, views) {
+		if (*view) {
+			(*view)->d_buf = (void *)bytes.at;
+			(*view)->d_size = cursor__left(&bytes);
+		}
+	}
+}
