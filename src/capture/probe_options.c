@@ -5,6 +5,7 @@
 #include <bpf/libbpf.h>
 
 #include "base/file.h"
+#include "capture/events/event.h"
 
 #define LOG_BYTES_PER_SLOT 64
 #define MIN_LOG_SIZE (128 * KIB)
