@@ -1,8 +1,10 @@
 #include "symbols/kallsyms.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "base/sort.h"
 #include "elf/image.h"
 
 /* The last function of a list, or of a module, is taken to be no longer than this. */
@@ -21,35 +23,64 @@ struct kallsyms {
 	char *description;
 };
 
+static char *after_blanks(char *text)
+{
+	while (*text == ' ' || *text == '\t' || *text == '\r')
+		text++;
+	return text;
+}
+
+/* Steps over a word of a line, and ends it. NULL if there is none. */
+static const char *take_word(char **at)
+{
+	char *word = after_blanks(*at);
+
+	if (!*word)
+		return NULL;
+
+	char *end = word + 1 + (word[1] == ' ' ? 0 : strcspn(word + 1, " \t\r"));
+	*at = end + !!*end;
+	*end = '\0';
+	return word;
+}
+
+/* strtoull would take longer than all the rest of the parsing. */
+static u64 take_address(char **at)
+{
+	char *digit = after_blanks(*at);
+	u64 address = 0;
+
+	for (; isxdigit((u8)*digit); digit++)
+		address = address << 4 | ((*digit & 0xf) + 9 * (*digit >> 6));
+	*at = digit;
+	return address;
+}
+
 static void kallsyms__add_line(struct kallsyms *kallsyms, char *line)
 {
-	char *rest;
-	u64 address = strtoull(line, &rest, 16);
-	const char *type = strtok_r(rest, " \t\r", &rest), *name = strtok_r(NULL, " \t\r", &rest);
+	u64 address = take_address(&line);
+	const char *type = take_word(&line), *name = take_word(&line);
 
 	/* Those with a $ only mark where code and data take turns. */
 	if (address && name && *name != '$')
 		vec__push(&kallsyms->symbols,
-			  { address, name, strtok_r(NULL, " \t\r", &rest), strchr("TtWw", *type) });
-}
-
-/* Aliases stay in the order of the list. */
-static int compare_symbols(const void *left, const void *right, void *context __unused_arg)
-{
-	const struct kernel_symbol *a = left, *b = right;
-
-	return COMPARE(a->address, b->address) ?: COMPARE(a->name, b->name);
+			  { address, name, take_word(&line), strchr("TtWw", *type) });
 }
 
 struct kallsyms *kallsyms__read(int fd)
 {
 	struct kallsyms *kallsyms = alloc__zeroed(1, sizeof(*kallsyms));
+
 	bool read = fd >= 0 && file__read_all(fd, &kallsyms->text);
 
 	fd__close(&fd);
-	for (char *rest = read ? (char *)kallsyms->text.at : NULL; rest;)
-		kallsyms__add_line(kallsyms, strsep(&rest, "\n"));
-	vec__sort(&kallsyms->symbols, compare_symbols, NULL);
+	for (char *line = read ? (char *)kallsyms->text.at : NULL, *end; line; line = end) {
+		if ((end = strchr(line, '\n')))
+			*end++ = '\0';
+		kallsyms__add_line(kallsyms, line);
+	}
+	/* Aliases stay in the order of the list. */
+	vec__sort_by_first(&kallsyms->symbols);
 	if (!kallsyms->symbols.len)
 		kallsyms__free(TAKE(kallsyms));
 	return kallsyms;

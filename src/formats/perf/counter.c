@@ -5,7 +5,7 @@
 void perf_counter__free(struct perf_counter *counter)
 {
 	copy_walker__free(&counter->stacks.walker);
-	vec__free(&counter->stacks.frames);
+	backlog__free(&counter->stacks.backlog);
 	vec__free(&counter->events);
 	table__free(&counter->readings);
 	free(counter);
@@ -92,47 +92,24 @@ static void add_branches(struct perf_machine *machine, const struct perf_sample 
 	}
 }
 
-void perf_counter__flush(struct perf_counter *counter)
-{
-	struct profile *profile = counter->stacks.machine->header->profile;
-	struct stack_request requests[STACK_BATCH];
-	struct waiting_row *rows = counter->rows;
-
-	for (size_t i = 0; i < counter->waiting; i++)
-		requests[i] =
-			(struct stack_request){ rows[i].trail.stack, rows[i].frames,
-						counter->stacks.frames.at + rows[i].first_frame };
-	profile__stacks_of(profile, requests, counter->waiting);
-	for (size_t i = 0; i < counter->waiting; i++) {
-		rows[i].trail.stack = rows[i].row.stack = requests[i].stack;
-		table__prefetch(&profile->rows, &rows[i].row);
-	}
-	for (size_t i = 0; i < counter->waiting; i++) {
-		struct ledger *ledger = &profile->events.at[rows[i].row.event].ledger;
-
-		profile__add_row(profile, rows[i].row);
-		ledger->counts[LEDGER_RUNS]++;
-		trail__count(rows[i].trail, profile, rows[i].row.event, 1, ledger);
-	}
-	counter->waiting = counter->stacks.frames.len = 0;
-}
-
 static void perf_counter__add_row(struct perf_counter *counter, const struct perf_sample *sample,
 				  struct row row, u64 order)
 {
 	struct perf_machine *machine = counter->stacks.machine;
-	struct waiting_row *waiting = &counter->rows[counter->waiting++];
+	struct backlog *backlog = &counter->stacks.backlog;
+	struct pile *pile = &backlog->filling;
+	size_t first_frame = pile->frames.len;
 
-	vec__reserve(&counter->stacks.frames, 1);
-	waiting->row = row;
-	waiting->first_frame = counter->stacks.frames.len;
-	waiting->trail = perf_stacks__add(&counter->stacks, sample, order);
-	waiting->frames = counter->stacks.frames.len - waiting->first_frame;
-	if (counter->waiting == STACK_BATCH)
-		perf_counter__flush(counter);
+	vec__reserve(&pile->frames, 1);
+
+	struct trail trail = perf_stacks__add(&counter->stacks, sample, order);
+	vec__push(&pile->samples, { row, trail, pile->frames.len - first_frame });
 	if (cursor__left(&sample->branches) && machine->options->wishes.branches &&
-	    !perf_attr__has_branch_chain(sample->attr))
+	    !perf_attr__has_branch_chain(sample->attr)) {
+		backlog__wait(backlog);
 		add_branches(machine, sample, row, order);
+	}
+	backlog__added(backlog);
 }
 
 void perf_counter__add(struct perf_counter *counter, const struct perf_sample *sample, u32 event,

@@ -22,7 +22,8 @@ static u16 mode_of_context(u64 context)
 static inline void perf_stacks__push(struct perf_stacks *stacks, const struct perf_side *side,
 				     u64 address)
 {
-	vec__push(&stacks->frames, perf_machine__frame(stacks->machine, side, address));
+	vec__push(&stacks->backlog.filling.frames,
+		  perf_machine__frame(stacks->machine, side, address));
 }
 
 /*
@@ -32,15 +33,19 @@ static inline void perf_stacks__push(struct perf_stacks *stacks, const struct pe
 static void perf_stacks__add_chain(struct perf_stacks *stacks, const struct perf_sample *sample,
 				   struct perf_side side, size_t user_limit)
 {
+	struct perf_machine *machine = stacks->machine;
 	struct cursor in = sample->chain;
 	size_t on_side = 0, taken = 0;
 
+	vec__reserve(&stacks->backlog.filling.frames, cursor__left(&in) / sizeof(u64) + 1);
+
+	frame_id *end = stacks->backlog.filling.frames.at + stacks->backlog.filling.frames.len;
 	while (cursor__left(&in) && taken < MAX_CHAIN) {
 		u64 address = cursor__u64(&in);
 
 		if (address >= PERF_CONTEXT_MAX) {
 			if (mode_of_context(address) != side.cpu_mode)
-				side = perf_machine__side(stacks->machine, mode_of_context(address),
+				side = perf_machine__side(machine, mode_of_context(address),
 							  sample->pid, side.time);
 			on_side = 0;
 			continue;
@@ -50,9 +55,10 @@ static void perf_stacks__add_chain(struct perf_stacks *stacks, const struct perf
 		bool is_leaf = !taken++ && side.cpu_mode == sample->cpu_mode &&
 			       (address == sample->ip || sample->attr->precision);
 		if (!is_leaf && (on_side < user_limit || side.cpu_mode != PERF_RECORD_MISC_USER))
-			perf_stacks__push(stacks, &side, address - (on_side > 0));
+			*end++ = perf_machine__frame(machine, &side, address - (on_side > 0));
 		on_side++;
 	}
+	stacks->backlog.filling.frames.len = end - stacks->backlog.filling.frames.at;
 }
 
 static void perf_stacks__add_branch_chain(struct perf_stacks *stacks,
@@ -85,7 +91,7 @@ struct trail perf_stacks__add(struct perf_stacks *stacks, const struct perf_samp
 			      u64 time)
 {
 	struct perf_machine *machine = stacks->machine;
-	struct profile *profile = machine->resolver.profile;
+
 	struct perf_side side = perf_machine__side(machine, sample->cpu_mode, sample->pid, time);
 	bool walked = stacks->can_walk && perf_sample__can_be_walked(sample);
 	bool by_branches =
@@ -104,13 +110,16 @@ struct trail perf_stacks__add(struct perf_stacks *stacks, const struct perf_samp
 			perf_stacks__add_branch_chain(stacks, sample, time);
 	}
 
-	if (cut)
-		return trail__root(profile, WALK_KERNEL_CUT);
+	if (cut) {
+		vec__push(&stacks->backlog.filling.frames, FRAME_INCOMPLETE);
+		return (struct trail){ STACK_NONE, WALK_KERNEL_CUT };
+	}
 	if (walked) {
 		struct user_stack stack =
 			copy_walker__walk(&stacks->walker, sample,
 					  spaces__find(&machine->spaces, sample->pid, time), time);
 
+		backlog__wait(&stacks->backlog);
 		return user_stack__trail(&stack, &machine->resolver);
 	}
 
