@@ -57,9 +57,10 @@ static bool take_word(struct scanner *in)
 	return take_run(in, WORD, MAX_TOKEN);
 }
 
+/* At anything else, even a tab, the library ends a string. */
 static bool is_text(char letter)
 {
-	return (letter >= ' ' && letter <= '~') || letter == '\t' || letter == '\n';
+	return (letter >= ' ' && letter <= '~') || letter == '\n';
 }
 
 /* Strings that follow each other are one. The library would miss the end of "\\". */

@@ -85,9 +85,11 @@ static void check_output(const char *options)
 	CHECK(strlen(text) == size && !strpbrk(text, "\a\b\r\033"));
 	CHECK(mbstowcs(NULL, text, 0) != SIZE_MAX);
 	if (strstr(options, "--json")) {
-		json_auto_t *parsed = json_loads(text, JSON_DECODE_INT_AS_REAL, NULL);
+		json_error_t error;
+		json_auto_t *parsed = json_loads(text, JSON_DECODE_INT_AS_REAL, &error);
 
-		CHECK(parsed);
+		/* Chains may nest more deeply than Jansson goes. */
+		CHECK(parsed || json_error_code(&error) == json_error_stack_overflow);
 	}
 }
 

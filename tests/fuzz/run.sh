@@ -12,7 +12,7 @@ build=${BUILD:-build}/fuzz
 MUTANTS=2000
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export LC_ALL=C UBSAN_OPTIONS=print_stacktrace=1
+export LC_ALL=C UBSAN_OPTIONS=print_stacktrace=1 LSAN_OPTIONS=print_suppressions=0
 
 # usage: fuzz TARGET ARGUMENT...
 fuzz() {

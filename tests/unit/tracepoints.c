@@ -64,6 +64,7 @@ TEST(a_wild_expression_gives_the_list_of_fields)
 		"\"%s\", unheard_of(REC->count)",
 		"\"%d\", REC->count / 2 / 4",
 		"\"%d\", sizeof(int)",
+		"\"%s\t, a%s\"",
 		"\"%d\", \"\\\\\" + \"%s\"",
 		"\"%d\", REC->count ? 0 : REC->name[0]",
 		"\"%d\", __get_dynamic_array_len(name)",
