@@ -42,7 +42,7 @@ static void take_view(struct settings *settings)
 		return;
 
 	OWNED(hist__free) struct hist *hist = hist__new(profile, &settings->view, EVENT_FIRST);
-	table__print(settings__pen(settings, out), hist, &settings->table);
+	hist_table__print(settings__pen(settings, out), hist, &settings->table);
 }
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
