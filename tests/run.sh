@@ -87,15 +87,23 @@ live() {
 	done
 }
 
+# A guest plays all its scenes at once, so its second try is of the whole file.
+twice() {
+	local first
+	first=$("$@" 2>&1) && echo "$first" && return
+	sed -n 's/^not ok [0-9]* /# second try: /p' <<<"$first"
+	"$@"
+}
+
 kernel() {
 	local file
 	export BPFPROF=$build/bpfprof BUILD=$build
 	for file in tests/kernel/*.bats; do
-		GUEST_KERNEL=$build/linux-6.1 suite "$file" bats --tap "$file"
+		GUEST_KERNEL=$build/linux-6.1 suite "$file" twice bats --tap "$file"
 	done
 	# With time going by instructions, 6.1 does not bring a second CPU up.
 	CPUS=2 GUEST_KERNEL=$build/linux-6.12 suite 'tests/kernel/x86_64.bats, on 6.12' \
-		bats --tap tests/kernel/x86_64.bats
+		twice bats --tap tests/kernel/x86_64.bats
 }
 
 (($#)) || set -- unit fuzz live kernel

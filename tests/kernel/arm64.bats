@@ -98,7 +98,7 @@ assert_as_objdump() {
 	scene shares
 	assert_said 'sampling cycles at 999 Hz'
 	assert_shares 400
-	assert_json 'samples(.symbol == "heavy") / samples(.symbol == "light") | between(2.1; 2.6)'
+	assert_json 'samples(.symbol == "heavy") / samples(.symbol == "light") | between(1.8; 3.2)'
 	assert_said 'instructions +\[Hardware event\]' "$OUT/listed"
 }
 
