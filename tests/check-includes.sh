@@ -31,7 +31,6 @@ elf/isa.c elf/arm64
 elf/isa.c elf/x86
 formats/perf/header.c formats/perf/features
 profile/diff.c profile/diff_steps
-profile/sort_key.c profile/off_cpu
 profile/sort_key.c profile/sample_keys
 symbols/object.c symbols/jit_map
 ui/tui/annotate_screen.c ui/tui/annotate

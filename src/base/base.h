@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/param.h>
 
 typedef uint8_t u8;
@@ -49,3 +50,8 @@ typedef int64_t s64;
 		(pointer) = NULL;                   \
 		taken_;                             \
 	})
+
+static inline bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}

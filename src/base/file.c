@@ -60,6 +60,11 @@ int file__open_regular(const char *format, ...)
 	return reopen_if_regular(handle);
 }
 
+const char *file__problem(void)
+{
+	return errno == EINVAL ? "it is not a regular file" : strerrordesc_np(errno);
+}
+
 char *root__of_folder(int fd)
 {
 	return alloc__format(JAIL "%d", fd);
@@ -67,7 +72,7 @@ char *root__of_folder(int fd)
 
 bool root__is_jail(const char *root)
 {
-	return !strncmp(root, JAIL, strlen(JAIL));
+	return starts_with(root, JAIL);
 }
 
 static int handle_under(const char *root, const char *path, int flags)

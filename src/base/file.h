@@ -1,11 +1,13 @@
 /* Descriptors and whole files. Functions that return bool or -1 leave the cause in errno. */
 #pragma once
 
+#include <dirent.h>
 #include <stdio.h>
 
 #include "base/vec.h"
 
 DEFINE_OWNED(FILE, fclose)
+DEFINE_OWNED(DIR, closedir)
 
 /* Closes `*fd` unless it is negative, and keeps errno. Fit for CLEANUP. */
 void fd__close(int *fd);
@@ -15,6 +17,9 @@ void fd__close(int *fd);
  * being opened: paths come from the programs that we profile.
  */
 int file__open_regular(const char *format, ...) __printf(1, 2);
+
+/* Why that, or a function like it, has just failed. */
+const char *file__problem(void);
 
 /*
  * A root is a folder that stands for /, or "" for / itself. That of a container is a jail: no path

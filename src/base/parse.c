@@ -84,7 +84,7 @@ struct error *parse__list(const char *text, string_vec *items)
 		OWNED(free) char *copy = alloc__prefix(text, length);
 		char *item = trim(copy);
 
-		if (!strncmp(item, FILE_SCHEME, strlen(FILE_SCHEME)))
+		if (starts_with(item, FILE_SCHEME))
 			TRY(read_list(item + strlen(FILE_SCHEME), items));
 		else if (*item)
 			vec__push(items, alloc__string(item));

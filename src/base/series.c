@@ -1,20 +1,18 @@
 #include "base/series.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/output.h"
 #include "base/vec.h"
 
 /* A zero stands for any digit. */
 #define TIME_SHAPE ".00000000T000000.000Z"
-
-DEFINE_OWNED(DIR, closedir)
 
 struct series series__of(const char *path, const char *ending)
 {

@@ -30,5 +30,5 @@ static inline char *text__after_byte_order_mark(char *text)
 {
 	static const char mark[] = "\xef\xbb\xbf";
 
-	return strncmp(text, mark, strlen(mark)) ? text : text + strlen(mark);
+	return starts_with(text, mark) ? text + strlen(mark) : text;
 }

@@ -164,7 +164,7 @@ static bool take_container(const struct cgroup_mount *mount, const char *start,
 		const char *id =
 			entry->fts_info == FTS_D ? container__id_in(entry->fts_path) : NULL;
 
-		if (id && !strncmp(id, start, strlen(start)))
+		if (id && starts_with(id, start))
 			return take_folder(mount, entry->fts_path, found);
 	}
 	return false;

@@ -26,7 +26,7 @@ bool cpu_watch__next(int fd, u32 *cpu)
 	char start[sizeof(ONLINE) + 16] = "";
 
 	while (recv(fd, start, sizeof(start) - 1, 0) > 0) {
-		if (!strncmp(start, ONLINE, strlen(ONLINE))) {
+		if (starts_with(start, ONLINE)) {
 			*cpu = strtoul(start + strlen(ONLINE), NULL, 10);
 			return true;
 		}

@@ -1,6 +1,5 @@
 #include "capture/procfs.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -9,8 +8,6 @@
 #include "abi.h"
 #include "base/clock.h"
 #include "base/file.h"
-
-DEFINE_OWNED(DIR, closedir)
 
 bool procfs__status(u32 tid, struct task_status *status)
 {

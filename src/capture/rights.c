@@ -42,7 +42,7 @@ char *rights__lockdown(void)
 	OWNED(free) char *modes = file__read(NULL, "/sys/kernel/security/lockdown");
 	const char *chosen = modes ? strchr(modes, '[') : NULL;
 
-	return chosen && strncmp(chosen, "[none]", strlen("[none]"))
+	return chosen && !starts_with(chosen, "[none]")
 		       ? alloc__prefix(chosen + 1, strcspn(chosen + 1, "]"))
 		       : NULL;
 }
@@ -76,8 +76,7 @@ static struct error *too_paranoid(void)
 /* On those, reading a user's stack in an interrupt can lock the machine up. */
 static bool is_unsafe_kernel(const char *release)
 {
-	return !strncmp(release, "5.19.", strlen("5.19.")) ||
-	       !strncmp(release, "6.0.", strlen("6.0."));
+	return starts_with(release, "5.19.") || starts_with(release, "6.0.");
 }
 
 struct error *rights__against_btf(void)

@@ -74,7 +74,7 @@ struct abi_event event__for_handlers(const struct event_spec *event,
 	}
 	/* The scheduler's statistics count nanoseconds. The kernel tells that to perf, and not to
 	 * us. */
-	if (!strncmp(event->format, "name: sched_stat_", strlen("name: sched_stat_")))
+	if (starts_with(event->format, "name: sched_stat_"))
 		how.count_offset = offset_of(&fields, "runtime") ?: offset_of(&fields, "delay");
 	return how;
 }

@@ -4,6 +4,7 @@
 #include "cli/load.h"
 #include "cli/say.h"
 #include "cli/show.h"
+#include "profile/event_kind.h"
 
 #define HOW_TO_NAME "name OLD NEW..., or each run with --old or --new"
 

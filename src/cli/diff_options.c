@@ -29,7 +29,7 @@ static struct error *set_method(void *field, const char *value)
 			return NULL;
 		}
 	}
-	if (strncmp(value, WDIFF, strlen(WDIFF)) || !comma)
+	if (!starts_with(value, WDIFF) || !comma)
 		return error__usage("'%s' is not cost, delta, delta-abs, ratio or wdiff:A,B",
 				    value);
 

@@ -32,7 +32,7 @@ void facts__add(struct profile *profile, const struct settings *settings,
 	profile__add_date(profile, settings->started);
 	profile->host = profile__string(profile, system.nodename);
 	profile__add_fact(profile, "hostname", system.nodename);
-	profile__add_fact(profile, "os release", system.release);
+	profile__add_fact(profile, RELEASE_FACT, system.release);
 	profile__add_fact(profile, KERNEL_BUILD_ID_FACT, build_id);
 	profile__add_fact(profile, "arch", system.machine);
 	profile__add_fact(profile, "nrcpus online", cpus);

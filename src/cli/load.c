@@ -66,8 +66,10 @@ static struct error *load(struct settings *settings, path_vec *paths, bool warn,
 		TRY(spare(settings->output, *path));
 	vec__for_each(path, &files) {
 		CLEANUP(damage__free) struct damage damage = { 0 };
+		bool all_whole = path == files.at || profile->whole_run;
 
 		TRY(input__read(*path, profile, &options, &damage));
+		profile->whole_run &= all_whole;
 		if (!profile->events.len)
 			return error__new(
 				"cannot read %s: it ends before its first drain; record again",

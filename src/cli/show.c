@@ -41,7 +41,7 @@ struct error *show__pick_events(const struct settings *settings, const struct pr
 		return error__usage(WALL_CLOCK_EVENT " is made of cpu-clock and " OFF_CPU_EVENT
 						     "; record with --off-cpu, and without -e");
 	return error__usage("the recording has no event '%s'; try --event %s", wanted,
-			    profile__text(profile, profile->events.at[EVENT_FIRST].name));
+			    profile__event_name(profile, EVENT_FIRST));
 }
 
 void show__derive_events(const struct settings *settings, struct profile *profile, bool for_report)
@@ -92,8 +92,7 @@ struct error *show__report(const struct settings *settings, const struct profile
 			fputc('\n', output.stream);
 
 		struct view view;
-		TRY(fit_view(&view, settings,
-			     profile__text(profile, profile->events.at[event].name)));
+		TRY(fit_view(&view, settings, profile__event_name(profile, event)));
 		OWNED(hist__free) struct hist *hist = hist__new(profile, &view, event);
 
 		if (!hist->lines.len && profile->events.at[event].ledger.counts[LEDGER_RECORDED] &&

@@ -86,7 +86,7 @@ u64 image__read_around(const struct image *image, u64 start, u64 end, u64 margin
 
 static inline bool section__is_plt(const struct section *section)
 {
-	return !strncmp(section->name, ".plt", strlen(".plt")) || !strcmp(section->name, ".iplt");
+	return starts_with(section->name, ".plt") || !strcmp(section->name, ".iplt");
 }
 
 /* The link-time address of a file offset. False outside all segments. */

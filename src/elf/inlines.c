@@ -262,7 +262,7 @@ static Dwarf *open_dwarf(const struct image *image, bool lines)
 	struct section section = { 0 };
 
 	while (image && image__next_section(image, &section)) {
-		if (!strncmp(section.name, ".debug_", strlen(".debug_")))
+		if (starts_with(section.name, ".debug_"))
 			section__replace(&section, is_needed(section.name, lines)
 							   ? section__bytes(image, &section)
 							   : cursor__over(NULL, 0));

@@ -12,7 +12,7 @@ static size_t word_length(const char *at)
 					     "operator>",   "->" };
 
 	array__for_each(word, words) {
-		if (!strncmp(at, *word, strlen(*word)))
+		if (starts_with(at, *word))
 			return strlen(*word);
 	}
 	return 1;

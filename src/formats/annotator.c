@@ -64,7 +64,7 @@ static struct error *find_in_kernel(const struct annotator *annotator,
 	bool several;
 	struct kernel_function wanted = { subject->path, subject->name, subject->start,
 					  subject->build_id,
-					  sole_fact(profile, "os release", &several) };
+					  sole_fact(profile, RELEASE_FACT, &several) };
 
 	if (!*wanted.build_id) {
 		wanted.build_id = sole_fact(profile, KERNEL_BUILD_ID_FACT, &several);

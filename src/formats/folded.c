@@ -77,7 +77,7 @@ static void printer__line(struct printer *printer, const u8 *names, u64 number)
 void folded__write(FILE *out, const struct profile *profile, const struct filter *filter,
 		   event_id event)
 {
-	bool blocked = event_has_waits(profile__text(profile, profile->events.at[event].name));
+	bool blocked = event_has_waits(profile__event_name(profile, event));
 	CLEANUP(flame_paths__free) struct flame_paths paths = { .spell = spell };
 	struct printer printer = { out };
 	struct count count = { 0 };

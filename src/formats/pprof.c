@@ -7,12 +7,12 @@
 #include "base/clock.h"
 #include "formats/folded_input.h"
 #include "formats/pprof_writer.h"
-#include "profile/diff_runs.h"
+#include "profile/event_kind.h"
 #include "profile/stack_batch.h"
 
 static const char *writer__event(const struct writer *writer, event_id event)
 {
-	return profile__text(writer->profile, writer->profile->events.at[event].name);
+	return profile__event_name(writer->profile, event);
 }
 
 /* Folded text has only samples. */
@@ -59,17 +59,10 @@ static void put_period(struct writer *writer)
 
 static void put_date(struct writer *writer)
 {
-	const struct profile *profile = writer->profile;
+	struct tm parts = { 0 };
 
-	vec__for_each(fact, &profile->facts) {
-		struct tm parts = { 0 };
-
-		if (!strcmp(profile__text(profile, fact->name), DATE_FACT) &&
-		    strptime(profile__text(profile, fact->value), "%F %T UTC", &parts)) {
-			protobuf__number(&writer->top.pending, TOP_TIME, timegm(&parts) * SECOND);
-			return;
-		}
-	}
+	if (strptime(profile__fact(writer->profile, DATE_FACT), "%F %T UTC", &parts))
+		protobuf__number(&writer->top.pending, TOP_TIME, timegm(&parts) * SECOND);
 }
 
 static void add_label(struct writer *writer, byte_vec *labels, const char *key, u32 field,

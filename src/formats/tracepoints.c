@@ -108,8 +108,7 @@ void tracepoints__add_strings(struct tracepoints *tracepoints, struct cursor str
 		char *string;
 		u64 address = strtoull(line, &string, 16);
 
-		if (!strncmp(string, " : \"", strlen(" : \"")) &&
-		    strlen(string) > strlen(" : \"\\n"))
+		if (starts_with(string, " : \"") && strlen(string) > strlen(" : \"\\n"))
 			tep_register_print_string(tracepoints->tep, string + strlen(" : "),
 						  address);
 	}

@@ -13,7 +13,7 @@ void leaves__init(struct leaves *leaves, struct selection selection)
 	filter.no_branches = true;
 	sieve__init(&sieve, &filter, profile);
 	vec__for_each(row, &profile->rows) {
-		if (row->event != selection.event || profile->details.at[row->detail].branch)
+		if (row->event != selection.event || profile__is_branch(profile, row))
 			continue;
 
 		enum verdict verdict = sieve__judge(&sieve, row, &parent);
@@ -121,8 +121,7 @@ void annotation__count(struct annotation *annotation, const struct leaves *leave
 	annotation->strays = 0;
 	annotation->whole = leaves->whole;
 	if (leaves->event < profile->events.len)
-		annotation->event = keep(
-			listing, profile__text(profile, profile->events.at[leaves->event].name));
+		annotation->event = keep(listing, profile__event_name(profile, leaves->event));
 
 	for (size_t id = 0; id < profile->frames.len; id++) {
 		if (leaves->counts[id].samples)

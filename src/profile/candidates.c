@@ -153,7 +153,7 @@ static char *list(const struct profile *profile, const candidate_table *found)
 static struct error *no_samples(const struct leaves *leaves, const char *name)
 {
 	const struct profile *profile = leaves->profile;
-	const char *event = profile__text(profile, profile->events.at[leaves->event].name);
+	const char *event = profile__event_name(profile, leaves->event);
 	const char *filters = leaves->filtered ? " that pass the filters" : "";
 	CLEANUP(table__free) candidate_table found = { 0 };
 

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "profile/diff_steps.h"
+#include "profile/event_kind.h"
 #include "profile/hist.h"
 
 static bool diff__counts_branches(const struct diff *diff, const struct run *input, event_id event)

@@ -16,17 +16,12 @@
 #define ROW_ALARM 0.002
 #define FAIR_EVIDENCE 0.05
 
-static bool is_branch(const struct profile *profile, const struct row *row)
-{
-	return profile->details.at[row->detail].branch;
-}
-
 double profile__branch_grain(const struct profile *profile, event_id event)
 {
 	double samples = profile->events.at[event].ledger.counts[LEDGER_RECORDED], branches = 0;
 
 	vec__for_each(row, &profile->rows) {
-		if (row->event == event && is_branch(profile, row))
+		if (row->event == event && profile__is_branch(profile, row))
 			branches += row->count.samples;
 	}
 	return fmax(branches / fmax(samples, 1), 1);
@@ -42,7 +37,7 @@ double profile__grain(const struct profile *profile, event_id event)
 	double rows = 0, means = 0, squared_means = 0, looseness = 0;
 
 	vec__for_each(row, &profile->rows) {
-		if (row->event != event || !row->count.samples || is_branch(profile, row))
+		if (row->event != event || !row->count.samples || profile__is_branch(profile, row))
 			continue;
 
 		double part = 1.0 / row->count.samples, mean = row->count.period * part;

@@ -1,9 +1,6 @@
 #include "profile/diff_runs.h"
 
-#include "profile/off_cpu.h"
-
-/* What may follow the last colon of an event's name, or the last slash. */
-#define MODIFIERS "ukhIGHpPSDWeb"
+#include "profile/event_kind.h"
 
 void runs__free(run_vec *runs)
 {
@@ -46,58 +43,9 @@ const struct run *runs__odd_folded(const run_vec *runs)
 	return NULL;
 }
 
-/* The end of an event's name from the mark before its modifiers, which may be nothing. */
-static const char *event_suffix(const char *name)
-{
-	const char *last = strrchr(name, ':') ?: strrchr(name, '/');
-
-	return last && !last[1 + strspn(last + 1, MODIFIERS)] ? last : name + strlen(name);
-}
-
-static bool event_counts_in(const char *name, char mode)
-{
-	return strchr(event_suffix(name), mode) || !strpbrk(event_suffix(name), "ukh");
-}
-
-bool events_count_alike(const char *name, const char *other)
-{
-	return event_counts_in(name, 'u') == event_counts_in(other, 'u') &&
-	       event_counts_in(name, 'k') == event_counts_in(other, 'k');
-}
-
-/* What an event counts: its name without modifiers or rate, and in one spelling. */
-static char *event_stem(const char *name)
-{
-	static const char *const synonyms[][2] = {
-		{ "task-clock", "cpu-clock" },	       { "cpu-cycles", "cycles" },
-		{ "faults", "page-faults" },	       { "cs", "context-switches" },
-		{ "branch-instructions", "branches" }, { "migrations", "cpu-migrations" },
-	};
-	const char *end = strstr(name, "/period=") ?: strstr(name, "/freq=");
-
-	/* The rate says nothing of what is counted, but a further term may. */
-	if (!end || strchr(end, ','))
-		end = event_suffix(name);
-
-	OWNED(free) char *stem = alloc__prefix(name, end - name);
-
-	array__for_each(pair, synonyms) {
-		if (!strcmp(stem, (*pair)[0]))
-			return alloc__string((*pair)[1]);
-	}
-	return TAKE(stem);
-}
-
-bool event_counts_time(const char *name)
-{
-	OWNED(free) char *stem = event_stem(name);
-
-	return !strcmp(stem, "cpu-clock") || event_has_waits(stem);
-}
-
 const char *run__event_name(const struct run *run, event_id event)
 {
-	return profile__text(run->profile, run->profile->events.at[event].name);
+	return profile__event_name(run->profile, event);
 }
 
 /* How many events of the run have the stem of `name`. `*found` is the last of them. */
@@ -120,10 +68,9 @@ static size_t count_kin(const struct run *run, const char *name, event_id *found
 static bool find_event(const struct run *run, const struct run *leader, const char *name,
 		       event_id *found)
 {
-	for (*found = EVENT_FIRST; *found < run->profile->events.len; ++*found) {
-		if (!strcmp(run__event_name(run, *found), name))
-			return true;
-	}
+	*found = profile__find_event(run->profile, name);
+	if (*found < run->profile->events.len)
+		return true;
 	/* cycles:P answers to cycles, but neither cycles:u nor cycles:k does if both are there. */
 	return count_kin(leader, name, found) == 1 && count_kin(run, name, found) == 1;
 }

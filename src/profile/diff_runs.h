@@ -48,7 +48,3 @@ const struct run *runs__match_event(const run_vec *runs, event_id event, event_i
 const struct run *runs__odd_folded(const run_vec *runs);
 
 const char *run__event_name(const struct run *run, event_id event);
-/* Whether the event's period is in nanoseconds. */
-bool event_counts_time(const char *name);
-/* For events that answer to each other: whether both count the same modes of the CPU. */
-bool events_count_alike(const char *name, const char *other);

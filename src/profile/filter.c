@@ -159,7 +159,7 @@ enum verdict sieve__judge(const struct sieve *sieve, const struct row *row, stri
 	const struct profile *profile = sieve->profile;
 	const struct filter *filter = sieve->filter;
 	frame_id leaf = profile->stacks.at[row->stack].frame;
-	bool is_branch = profile->details.at[row->detail].branch;
+	bool is_branch = profile__is_branch(profile, row);
 
 	if (is_branch != filter__counts_branches(filter, &profile->events.at[row->event]) ||
 	    !number_passes(&filter->cpus, row->cpu) ||

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "profile/sort_key.h"
+#include "profile/profile.h"
 
 #define OFF_CPU_EVENT "off-cpu"
 /* Never recorded: it is made from cpu-clock and off-cpu. */
@@ -15,8 +15,16 @@
 /* With it, time in the kernel may be missing. */
 #define WITHOUT_BPF_FACT "sampled without BPF"
 
+/* The last two are the offsets of the frames that end waits. Recordings hold those. */
+enum thread_state {
+	STATE_RUNNING,
+	STATE_SLEEPING,
+	STATE_RUNNABLE,
+};
+
 /* The frame that ends a wait's stack. */
 frame_id profile__wait_frame(struct profile *profile, bool runnable);
+enum thread_state profile__thread_state(const struct profile *profile, const struct frame *leaf);
 
 /* Its stacks may end in such frames, and only its period means much. */
 bool event_has_waits(const char *name);
@@ -24,8 +32,3 @@ bool event_has_waits(const char *name);
 void profile__add_wall_clock(struct profile *profile);
 /* For a whole command, sampled without off-cpu: its CPU time in nanoseconds, if that is known. */
 bool profile__command_cpu_time(const struct profile *profile, u64 *time);
-
-/* The sort keys `state` and `blocked_in`. */
-u64 state_value(const struct site *site);
-const char *state_text(const struct profile *profile, u64 value, struct key_buffer *buffer);
-u64 blocked_in_value(const struct site *site);

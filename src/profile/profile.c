@@ -134,6 +134,25 @@ void profile__add_branch(struct profile *profile, struct row sample, frame_id fr
 	profile__add_row(profile, sample);
 }
 
+const char *profile__fact(const struct profile *profile, const char *name)
+{
+	vec__for_each(fact, &profile->facts) {
+		if (!strcmp(profile__text(profile, fact->name), name))
+			return profile__text(profile, fact->value);
+	}
+	return "";
+}
+
+event_id profile__find_event(const struct profile *profile, const char *name)
+{
+	event_id event = EVENT_FIRST;
+
+	while (event < profile->events.len &&
+	       strcmp(profile__event_name(profile, event), name) != 0)
+		event++;
+	return event;
+}
+
 void profile__add_fact(struct profile *profile, const char *name, const char *value)
 {
 	string_id name_id = profile__string(profile, name);

@@ -177,6 +177,7 @@ struct event {
 };
 
 /* The facts that are read again, and not only shown. */
+#define RELEASE_FACT "os release"
 #define DATE_FACT "captured on"
 #define DAMAGE_FACT "damaged or cut short"
 
@@ -245,6 +246,13 @@ symbol_id profile__symbol(struct profile *profile, binary_id binary, string_id n
 /* Fills in `container`. */
 context_id profile__context(struct profile *profile, struct context context);
 event_id profile__event(struct profile *profile, const char *name);
+/* The number of events, if there is none of that name. */
+event_id profile__find_event(const struct profile *profile, const char *name);
+
+static inline const char *profile__event_name(const struct profile *profile, event_id event)
+{
+	return profile__text(profile, profile->events.at[event].name);
+}
 
 /* A new frame has SYMBOL_UNKNOWN until it is given a symbol. */
 static inline frame_id profile__frame(struct profile *profile, binary_id binary, u64 offset)
@@ -287,6 +295,8 @@ static inline stack_id profile__stack(struct profile *profile, stack_id parent, 
 }
 
 void profile__add_fact(struct profile *profile, const char *name, const char *value);
+/* The first of that name, or else empty. */
+const char *profile__fact(const struct profile *profile, const char *name);
 /* Notes when it was taken, in nanoseconds since 1970. */
 void profile__add_date(struct profile *profile, u64 time);
 
@@ -318,6 +328,11 @@ static inline void profile__prefetch_leaf(const struct profile *profile, size_t 
 {
 	if (row < profile->rows.len)
 		__builtin_prefetch(&profile->stacks.at[profile->rows.at[row].stack]);
+}
+
+static inline bool profile__is_branch(const struct profile *profile, const struct row *row)
+{
+	return profile->details.at[row->detail].branch;
 }
 
 static inline bool profile__is_inlined(const struct profile *profile, symbol_id symbol)

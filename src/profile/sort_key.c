@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "profile/off_cpu.h"
 #include "profile/sample_keys.h"
 #include "profile/time_range.h"
 

@@ -20,7 +20,7 @@ void profile__decay(struct profile *profile, u32 kept, u32 of, u64 *seed)
 		unsigned __int128 period = row->count.period;
 
 		/* The time of a wait does not go by its samples, of which it may have none. */
-		if (event_has_waits(profile__text(profile, profile->events.at[row->event].name)))
+		if (event_has_waits(profile__event_name(profile, row->event)))
 			row->count.period = period < MICROSECOND ? 0 : period * kept / of;
 		else
 			row->count.period = period * samples / MAX(row->count.samples, 1);

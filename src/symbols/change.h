@@ -1,6 +1,7 @@
 /* Something that happened to a task or to the kernel's code, and that names depend on. */
 #pragma once
 
+#include "base/file_version.h"
 #include "elf/trampolines.h"
 
 enum change_kind {
@@ -26,12 +27,6 @@ enum change_kind {
 	CHANGE_CGROUP_HOME,
 	/* Changes were lost from here on: no process's mappings can be trusted. */
 	CHANGE_LOST,
-};
-
-struct file_id {
-	u64 device, inode;
-	/* Tells apart the files that have had one inode number; zero if it is not known. */
-	u64 generation;
 };
 
 struct change {

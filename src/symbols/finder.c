@@ -111,8 +111,7 @@ static struct object *object_from(const char *path, int fd)
 		path, fd,
 		fd >= 0		  ? NULL
 		: errno == ENOENT ? "it is not there; name a folder that has it with --symfs"
-		: errno == EINVAL ? "it is not a regular file"
-				  : strerrordesc_np(errno));
+				  : file__problem());
 
 	object->stamp = fd < 0 ? 0 : file_status__stamp(&object->status);
 	return object;

@@ -51,7 +51,7 @@ bool jit__is_anonymous(const char *path)
 					      "[heap]", "[stack",    "[anon" };
 
 	array__for_each(start, starts) {
-		if (!strncmp(path, *start, strlen(*start)))
+		if (starts_with(path, *start))
 			return true;
 	}
 	return false;

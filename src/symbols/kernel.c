@@ -96,7 +96,7 @@ void kernel_names__prune(struct kernel_names *names, u64 horizon)
 
 static const char *binary_of(const char *function)
 {
-	return strncmp(function, BPF_PREFIX, strlen(BPF_PREFIX)) ? KERNEL_BINARY : function;
+	return starts_with(function, BPF_PREFIX) ? function : KERNEL_BINARY;
 }
 
 static struct kernel_place kernel_names__ask(struct kernel_names *names, u64 address)

@@ -83,9 +83,7 @@ static struct error *open_vmlinux(const char *path, const char *build_id, const 
 	OWNED(object__put) struct object *object = object__new(path, fd, NULL);
 
 	if (fd < 0)
-		return error__new("cannot read %s: %s", path,
-				  errno == EINVAL ? "it is not a regular file"
-						  : strerrordesc_np(errno));
+		return error__new("cannot read %s: %s", path, file__problem());
 	object->root = root;
 	if (!object__load(object))
 		return error__new("cannot read %s: %s; a vmlinuz is compressed, and has no symbols",

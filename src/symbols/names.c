@@ -126,8 +126,7 @@ bool is_thrower(const char *name)
 	if (name[0] != '_' || name[1] != 'U')
 		return false;
 	array__for_each(thrower, throwers) {
-		if (strcspn(name, "@") == strlen(*thrower) &&
-		    !strncmp(name, *thrower, strlen(*thrower)))
+		if (strcspn(name, "@") == strlen(*thrower) && starts_with(name, *thrower))
 			return true;
 	}
 	return false;

@@ -64,13 +64,6 @@ struct object *object__get(struct object *object);
 void object__put(struct object *object);
 DEFINE_OWNED(struct object, object__put)
 
-/* Whether the file was not written between two looks at it. */
-bool file_status__same_contents(const struct stat *before, const struct stat *after);
-
-/* Whether an open file, in that state, is the one that the kernel called `id`. */
-bool file__has_id(int fd, const struct stat *status, struct file_id id);
-/* The `stamp` of a file in that state. */
-u64 file_status__stamp(const struct stat *status);
 /* The vDSO in these bytes; and that of this process, which all 64-bit ones of a kernel share. */
 struct object *object__vdso(const void *image, size_t size);
 struct object *object__own_vdso(void);

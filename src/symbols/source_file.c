@@ -50,8 +50,7 @@ void source_file__read(struct source_file *file, struct source_places places, co
 		file->problem =
 			errno == ENOENT
 				? "it is not there; say where with --prefix and --prefix-strip"
-			: errno == EINVAL ? "it is not a regular file"
-					  : strerrordesc_np(errno);
+				: file__problem();
 	} else if (!user__may_see(author, fd, root)) {
 		/* Any program may say that its source is /etc/shadow, and an annotation get passed
 		 * on. */

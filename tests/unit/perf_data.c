@@ -123,6 +123,8 @@ TEST(what_cannot_be_read_has_an_offset_and_a_cause)
 	assert_refused(40, 60000, "at byte 40, it says that its records start at byte 60000");
 	assert_refused(108, 4000, "at byte 104, an event has the impossible size 4000");
 	assert_refused(FILE_HEADERS + 6, 4, "at byte 232, a record is smaller than its own header");
+	/* The top of the first sample's period. */
+	assert_refused(424 + 38, 0x8000, "at byte 424, the periods add up to more than 2^63");
 	/* The samples now claim to have raw data too. */
 	assert_refused(128,
 		       PERF_FILE_FIELDS | PERF_SAMPLE_RAW | PERF_SAMPLE_CALLCHAIN |

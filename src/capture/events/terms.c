@@ -5,9 +5,8 @@
 
 #include "base/parse.h"
 #include "formats/event_names.h"
+#include "profile/event_kind.h"
 
-/* S, W and b say how perf reads a group or a count, and each of our events samples for itself. */
-#define MODIFIERS "ukhIGHpPDeSWb"
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 
 /* What perf needs to be told, and we do not. */
@@ -227,9 +226,10 @@ struct error *event__set_terms(struct event_spec *event, const struct pmu *pmu, 
 	return each_term(event, pmu, terms, event__set_term);
 }
 
+/* S, W and b say how perf reads a group or a count, and each of our events samples for itself. */
 bool are_modifiers(const char *letters)
 {
-	return !letters[strspn(letters, MODIFIERS ":")];
+	return !letters[strspn(letters, EVENT_MODIFIERS ":")];
 }
 
 struct error *event__set_modifiers(struct event_spec *event, const char *letters)

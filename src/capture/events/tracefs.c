@@ -31,8 +31,7 @@ struct error *tracefs__open(int *fd)
 /* The kernel refuses tracers' records, and the tracepoint that each wake-up would hit again. */
 static bool can_be_sampled(const char *name)
 {
-	return strncmp(name, "ftrace:", strlen("ftrace:")) &&
-	       strcmp(name, "irq_vectors:irq_work_exit");
+	return !starts_with(name, "ftrace:") && strcmp(name, "irq_vectors:irq_work_exit");
 }
 
 void tracefs__find(int fd, const char *systems, const char *events, string_vec *names)

@@ -100,6 +100,8 @@ static void perf_counter__add_row(struct perf_counter *counter, const struct per
 	struct pile *pile = &backlog->filling;
 	size_t first_frame = pile->frames.len;
 
+	counter->overflowed |=
+		__builtin_add_overflow(counter->periods, row.count.period, &counter->periods);
 	vec__reserve(&pile->frames, 1);
 
 	struct trail trail = perf_stacks__add(&counter->stacks, sample, order);

@@ -17,6 +17,9 @@ struct perf_counter {
 	TABLE(struct perf_reading) readings;
 	/* The times of the first sample and the last. */
 	u64 first, last;
+	/* The sum of all periods, and whether that has passed what it can hold. */
+	s64 periods;
+	bool overflowed;
 };
 
 void perf_counter__free(struct perf_counter *counter);

@@ -160,7 +160,7 @@ void perf_header__add_feature(struct perf_header *header, u64 feature, struct cu
 		header->hostname = add_text_fact(profile, "hostname", in);
 		break;
 	case PERF_FEATURE_OS_RELEASE:
-		header->release = add_text_fact(profile, "os release", in);
+		header->release = add_text_fact(profile, RELEASE_FACT, in);
 		break;
 	case PERF_FEATURE_VERSION:
 		add_text_fact(profile, "perf version", in);

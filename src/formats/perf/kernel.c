@@ -63,7 +63,7 @@ void perf_kernel__apply(struct perf_kernel *kernel, const struct change *change,
 	} else if (change->kind == CHANGE_KERNEL_CODE_ADDED) {
 		range.binary = range.function = text;
 		perf_kernel__add_range(kernel, range);
-	} else if (!strncmp(text, KERNEL_BINARY, strlen(KERNEL_BINARY))) {
+	} else if (starts_with(text, KERNEL_BINARY)) {
 		kernel->start = change->start;
 		/* perf gives no size where it could not read the kernel's addresses. */
 		kernel->end = change->size ? end : UINT64_MAX;

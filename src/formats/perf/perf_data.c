@@ -208,7 +208,7 @@ static const char *count_sample(struct reader *reader, struct perf_record *recor
 	perf_counter__add(
 		reader->counter, &sample, event,
 		reader__order(reader, reader->borrows_times ? reader->last_time : sample.time));
-	return NULL;
+	return reader->counter->overflowed ? "the periods add up to more than 2^63" : NULL;
 }
 
 /* Events of one name would count the same work twice, so the later ones get a number. */

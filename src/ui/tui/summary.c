@@ -108,10 +108,8 @@ void summary__put_warning(const struct profile *profile, struct line *line)
 {
 	size_t nameless = 0;
 
-	vec__for_each(fact, &profile->facts) {
-		if (!line->used && !strcmp(profile__text(profile, fact->name), DAMAGE_FACT))
-			line__text(line, STYLE_WARNING, "A file is damaged or cut short. ");
-	}
+	if (!line->used && *profile__fact(profile, DAMAGE_FACT))
+		line__text(line, STYLE_WARNING, "A file is damaged or cut short. ");
 	vec__for_each(binary, &profile->binaries)
 		nameless += binary->problem != STRING_EMPTY;
 	if (nameless)

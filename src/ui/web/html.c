@@ -1,6 +1,7 @@
 #include "ui/web/html.h"
 
 #include "formats/folded_input.h"
+#include "profile/event_kind.h"
 #include "ui/web/page_data.h"
 
 /* Declares the text of a file of this folder. The Makefile knows that we depend on them. */
@@ -47,7 +48,7 @@ void html__write(FILE *out, const struct profile *profile, const struct filter *
 {
 	begin_page(out, title);
 	for (event_id event = first; event < end; event++) {
-		const char *name = profile__text(profile, profile->events.at[event].name);
+		const char *name = profile__event_name(profile, event);
 		CLEANUP(flame_graph__free) struct flame_graph graph = { 0 };
 		struct graph_facts facts = { name,
 					     .unit = event_counts_time(name)	  ? DIFF_NANOSECONDS

@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "profile/diff_runs.h"
+#include "profile/event_kind.h"
 #include "profile/flame_graph.h"
 
 #define MAX_BOXES 10000
@@ -87,7 +87,7 @@ static void put_box(FILE *out, const struct flame_graph *graph, const struct box
 void svg__write(FILE *out, const struct profile *profile, const struct filter *filter,
 		event_id event, const char *title)
 {
-	const char *name = profile__text(profile, profile->events.at[event].name);
+	const char *name = profile__event_name(profile, event);
 	OWNED(free) char *heading = alloc__format("%s: %s, ", title, name);
 	CLEANUP(flame_graph__free) struct flame_graph graph = { 0 };
 	u32 height = HEAD + MARGIN;
