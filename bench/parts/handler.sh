@@ -1,6 +1,7 @@
 # What a sample costs in the handler, by the kernel's statistics of BPF programs, for 2 s at 999 Hz
 # with the program on every CPU. bpftrace cannot walk a stock program, so there it samples the maze on
-# one path, as deep as our mean user stack: the best case for its caches.
+# one path, as deep as our mean user stack: the best case for its caches. A further row, without a
+# target, has what it costs on the program itself.
 # shellcheck shell=bash disable=SC2154,SC2034,SC2016 # See run.sh; and $1 in quotes is awk's.
 
 # The time and the runs of the perf_event programs of a process. No fork, which would be sampled.
@@ -52,6 +53,14 @@ handler_stacks() {
 	fi
 }
 
+# usage: time_bpftrace SECONDS [MORE_SCRIPT]
+# By default it drops all but 4,096 stacks, and reads the symbols again for each.
+time_bpftrace() {
+	time_handler env BPFTRACE_MAP_KEYS_MAX=65536 BPFTRACE_CACHE_USER_SYMBOLS=1 \
+		bpftrace -e "profile:hz:999 { @[ustack, kstack, comm] = count(); }
+			interval:ms:$(calc "$1 * 1000") { exit(); } ${2:-}"
+}
+
 # usage: run_handler COMMAND...: keeps the stacks that start with $only.
 run_handler() {
 	local seconds
@@ -60,10 +69,7 @@ run_handler() {
 	if [[ $side == ours ]]; then
 		time_handler "$bpfprof" record -q -e cpu-clock -F 999 -a --duration "$seconds" -o "$work/data"
 	else
-		# By default it drops all but 4,096 stacks, and reads the symbols again for each.
-		time_handler env BPFTRACE_MAP_KEYS_MAX=65536 BPFTRACE_CACHE_USER_SYMBOLS=1 \
-			bpftrace -e "profile:hz:999 { @[ustack, kstack, comm] = count(); }
-				interval:ms:$(calc "$seconds * 1000") { exit(); }"
+		time_bpftrace "$seconds"
 	fi
 	stop_all
 	handler_stacks | grep "^${only:-}" >"$lap/$side.folded"
@@ -80,6 +86,10 @@ run_handler_on_stock() {
 	if [[ $side == ours ]]; then
 		run_handler bench/workload.sh "$1"
 		note whole % "$(ledger "$work/data" '100 * .complete_stacks / .recorded')"
+	elif [[ $side == broken ]]; then
+		start_on_every_cpu bench/workload.sh "$1"
+		seconds=$(scaled 2) time_bpftrace "$(scaled 2)" 'END { clear(@); }'
+		stop_all
 	else
 		run_handler_on_maze -p 1 -f "$(calc "int($(median ours.frames) + 0.5)")" 999
 	fi
@@ -96,10 +106,12 @@ maze_handler_row() {
 }
 
 stock_handler_row() {
-	ROUNDS=$(((ROUNDS + 1) / 2)) race 'ours bpftrace' run_handler_on_stock "$1"
+	ROUNDS=$(((ROUNDS + 1) / 2)) race 'ours bpftrace broken' run_handler_on_stock "$1"
 	near frames "$(median ours.frames)" "$(median bpftrace.frames)"
 	expect "$(figure ours.whole) whole" "$(median ours.whole) >= 99"
 	row "Handler, $1" ours.handler 'bpftrace, as deep' bpftrace.handler 1
+	answer='no: its stacks are broken'
+	row "Handler, $1" ours.handler 'bpftrace, on the program' broken.handler
 }
 
 bench_handler() {
