@@ -1,9 +1,9 @@
 #include "elf/debug_file.h"
 
+#include <libdeflate.h>
 #include <libgen.h>
 #include <lzma.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/file.h"
 #include "base/inflation.h"
@@ -40,7 +40,7 @@ static bool has_checksum(int fd, u32 expected)
 		return false;
 
 	while ((size = read(fd, block, sizeof(block))) > 0)
-		checksum = crc32(checksum, block, size);
+		checksum = libdeflate_crc32(checksum, block, size);
 	return size == 0 && checksum == expected;
 }
 
