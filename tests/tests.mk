@@ -11,8 +11,9 @@ unit-tests: $(UNIT_TESTS)
 $(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
 	$(call show,LINK)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
+# Where the kernel places programs widely, it may put one where ASan has its heap.
 sanitized: | $(AFTER_DEPS)
-	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE='$(SANITIZERS)' all unit-tests
+	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE='$(SANITIZERS)' LDFLAGS=-no-pie all unit-tests
 
 $(GUEST_KERNELS): $(BUILD)/linux-%/vmlinuz: | $(AFTER_DEPS)
 	$(call show,FETCH)tests/kernel/fetch.sh $(@D) $*

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/file_version.h"
 #include "base/user.h"
 
 #define MAX_LINKS 40
@@ -30,6 +31,11 @@ static void path_walk__free(struct path_walk *walk)
 	free(walk->path);
 }
 
+static bool is_shared(const struct stat *folder)
+{
+	return folder->st_mode & (S_ISVTX | S_IWGRP | S_IWOTH);
+}
+
 /* Takes over `folder`. */
 static bool path_walk__enter(struct path_walk *walk, int folder)
 {
@@ -39,8 +45,25 @@ static bool path_walk__enter(struct path_walk *walk, int folder)
 	walk->to->folder = folder;
 	if (folder < 0 || fstat(folder, &status))
 		return false;
-	walk->shared |= status.st_mode & (S_ISVTX | S_IWGRP | S_IWOTH);
+	walk->shared |= is_shared(&status);
 	return true;
+}
+
+/* The way to the current folder counts too. */
+static bool path_walk__start_here(struct path_walk *walk)
+{
+	CLEANUP(fd__close) int folder = open("..", HANDLE);
+	struct stat status, below = { 0 };
+
+	while (folder >= 0 && !fstat(folder, &status) && !file_status__same_file(&status, &below)) {
+		int above = openat(folder, "..", HANDLE);
+
+		walk->shared |= is_shared(&status);
+		close(folder);
+		folder = above;
+		below = status;
+	}
+	return path_walk__enter(walk, open(".", HANDLE));
 }
 
 /* Puts `path` before the rest. */
@@ -151,8 +174,7 @@ bool destination__find(struct destination *to, const char *path)
 
 	*to = (struct destination){ alloc__string(""), -1 };
 
-	bool found = (*path == '/' || path_walk__enter(&walk, open(".", HANDLE))) &&
-		     path_walk__turn(&walk, path);
+	bool found = (*path == '/' || path_walk__start_here(&walk)) && path_walk__turn(&walk, path);
 	for (bool done = false; found && !done;)
 		found = path_walk__step(&walk, &done);
 	return found;

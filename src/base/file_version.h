@@ -11,6 +11,11 @@ struct file_id {
 	u64 generation;
 };
 
+static inline bool file_status__same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 /* Whether the file was not written between two looks at it. */
 bool file_status__same_contents(const struct stat *before, const struct stat *after);
 

@@ -45,7 +45,12 @@ int output__create(int folder, const char *name, mode_t mode)
 static int open_temporary(struct output *output, mode_t mode)
 {
 	const int digits = strlen(OUTPUT_UNFINISHED) - 1;
+	struct stat earlier;
 	int fd;
+
+	/* What was private stays so. */
+	if (!fstatat(output->to.folder, output->to.name, &earlier, AT_SYMLINK_NOFOLLOW))
+		mode &= earlier.st_mode | S_IRWXU;
 
 	do {
 		free(output->temporary);
@@ -114,6 +119,9 @@ struct error *output__publish(struct output *output)
 	TRY(output__flush(output));
 	if (!output->temporary)
 		return NULL;
+	/* A file system across a network tells of a failed write only at a close. */
+	if (close(dup(fileno(output->stream))))
+		return output__failure(output);
 
 	OWNED(free) char *old = alloc__format("%s.old", name);
 	bool moved = output->keep_old && output__rename(output, name, old);

@@ -24,7 +24,7 @@ struct output {
 	bool keep_old;
 };
 
-/* `mode` is narrowed by the umask. */
+/* `mode` is narrowed by the umask, and by the mode of a file that is replaced. */
 __must_check struct error *output__open(struct output *output, const char *path, mode_t mode,
 					bool keep_old);
 /* Fails unless all that was written has arrived. */

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/file_version.h"
 #include "base/parse.h"
 #include "base/privileges.h"
 
@@ -92,11 +93,6 @@ bool user__may(struct user user, const struct stat *status, int access)
 	return group != others && user__is_in(user, status->st_gid) ? group : others;
 }
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 /* The folder that has that file at `path`; or -1. */
 static int folder_holding(const struct stat *file, const char *root, const char *path)
 {
@@ -105,7 +101,7 @@ static int folder_holding(const struct stat *file, const char *root, const char 
 	struct stat there;
 
 	if (folder >= 0 && (fstatat(folder, basename(path), &there, AT_SYMLINK_NOFOLLOW) ||
-			    !is_same_file(file, &there)))
+			    !file_status__same_file(file, &there)))
 		fd__close(&folder);
 	return folder;
 }
@@ -120,7 +116,7 @@ static bool user__may_reach(struct user user, const struct stat *file, const cha
 	if (folder < 0)
 		folder = folder_holding(file, "", path);
 	while (folder >= 0 && !fstat(folder, &status) && user__may(user, &status, X_OK)) {
-		if (is_same_file(&status, &below))
+		if (file_status__same_file(&status, &below))
 			return true;
 
 		int above = openat(folder, "..", O_PATH | O_CLOEXEC);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file_version.h"
 #include "cli/downloads.h"
 #include "cli/show.h"
 #include "cli/warnings.h"
@@ -45,7 +46,7 @@ static struct error *spare(const char *output, const char *input)
 
 	if (output && !stat(output, &a) && S_ISREG(a.st_mode) &&
 	    !(strcmp(input, "-") ? stat(input, &b) : fstat(STDIN_FILENO, &b)) &&
-	    a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+	    file_status__same_file(&a, &b))
 		return error__usage("%s is the recording itself; name another file with --output",
 				    output);
 	return NULL;

@@ -79,7 +79,8 @@ static bool find_header(struct cursor *in, struct chunk_header *header)
 	return false;
 }
 
-static bool read_body(struct intake *in, const struct chunk_header *header, struct chunk *chunk)
+static bool read_body(struct intake *in, const struct chunk_header *header, bool damaged,
+		      struct chunk *chunk)
 {
 	u32 packed_size = le32toh(header->packed_size), size = le32toh(header->size);
 
@@ -87,10 +88,13 @@ static bool read_body(struct intake *in, const struct chunk_header *header, stru
 	    !intake__fill(in, packed_size))
 		return false;
 
-	/* Bytes are missing if a header lies inside. Seeing that first, we check no byte twice. */
+	/*
+	 * In a damaged file, a header inside means that bytes are missing, and seeing that first we
+	 * check no byte twice. In a sound one it is only a name that looks like a header.
+	 */
 	const u8 *packed = in->ahead.at;
-	if (find_header(&(struct cursor){ packed, packed + packed_size },
-			&(struct chunk_header){ 0 }) ||
+	if ((damaged && find_header(&(struct cursor){ packed, packed + packed_size },
+				    &(struct chunk_header){ 0 })) ||
 	    libdeflate_crc32(0, packed, packed_size) != le32toh(header->body_checksum))
 		return false;
 	chunk->body.len = 0;
@@ -109,8 +113,10 @@ bool chunk__read(struct intake *in, struct chunk *chunk, size_t *skipped)
 	while (intake__offset(in) - start < CHUNK_MAX_SEARCH && intake__fill(in, sizeof(header))) {
 		if (!find_header(&in->ahead, &header))
 			continue;
+
+		bool damaged = *skipped || intake__offset(in) != start;
 		cursor__take(&in->ahead, sizeof(header));
-		if (!read_body(in, &header, chunk))
+		if (!read_body(in, &header, damaged, chunk))
 			continue;
 		*skipped += intake__offset(in) - sizeof(header) - start;
 		cursor__take(&in->ahead, le32toh(header.packed_size));

@@ -58,7 +58,7 @@ static bool is_same_place(const char *ours, const char *name, u32 tid)
 	OWNED(free) char *theirs = alloc__format("/proc/%u/%s", tid, name);
 	struct stat a, b;
 
-	return !stat(ours, &a) && !stat(theirs, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+	return !stat(ours, &a) && !stat(theirs, &b) && file_status__same_file(&a, &b);
 }
 
 static void mapped_file__find_root(struct mapped_file *file, u32 tid)

@@ -9,7 +9,6 @@ FUZZ_PROGRAMS := $(patsubst tests/fuzz/%.c,$(BUILD)/%,$(wildcard tests/fuzz/targ
 fuzz: fuzzers
 	@BUILD=$(BUILD) tests/fuzz/run.sh long $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-# Where the kernel places programs widely, it may put one where clang 14's ASan has its heap.
 fuzzers: | $(AFTER_DEPS)
 	@$(MAKE) BUILD=$(BUILD)/fuzz CC='$(CLANG)' CFLAGS='-O1 -gline-tables-only' LDFLAGS=-no-pie \
 		SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link' fuzz-programs

@@ -6,6 +6,8 @@ BPFPROF=$(realpath "${BPFPROF:-$TESTS/../build/bpfprof}")
 export BPFPROF
 # No test may reach a server, or get names from one.
 unset DEBUGINFOD_URLS
+# Other users run what the tests make, and may not change it.
+umask 022
 # Under `sudo make test`, too, the tests are root's alone.
 unset SUDO_UID SUDO_GID
 

@@ -66,6 +66,9 @@ assert_inherits_nothing() {
 	look="exec >seen; $look; exit"
 	ulimit -Sn 200
 	ulimit -Sl 4096 || true
+	# A file with privileges gets no larger stack, and none of the variables that libc distrusts.
+	ulimit -Ss 8192 || true
+	set -- "$1" env -i PATH="$PATH" ASAN_OPTIONS="$ASAN_OPTIONS" UBSAN_OPTIONS="$UBSAN_OPTIONS" "${@:2}"
 	rm -f seen
 	"${@:2}" bash -c "$look"
 	mv seen expected

@@ -48,11 +48,20 @@ export_to() {
 	install -d -o 4242 shared/theirs
 	link_of 4242 ../../private shared/theirs/folder
 	assert_status 1 export_to shared/theirs/folder/file
+	(cd shared/theirs && assert_status 1 export_to folder/file)
 
 	mkfifo shared/pipe
 	chown 4242 shared/pipe
 	export_to shared/pipe
 	[[ -f shared/pipe && $(<private/file) == precious && $(cd private && echo *) == 'file full pipe' ]]
+}
+
+@test "a file that was private stays so when it is replaced" {
+	export_to out
+	[[ $(stat -c %a out) == 644 ]]
+	chmod 600 out
+	export_to out
+	[[ $(stat -c %a out) == 600 ]]
 }
 
 @test "one's own links, devices and descriptors work" {

@@ -327,6 +327,25 @@ TEST(headers_without_their_bodies_are_passed_over_at_once)
 	assert_int_equal(damage.bytes, MIB * CHUNK_HEADER_SIZE);
 }
 
+/* Any process can put that in its command line. So few bytes are stored as they are. */
+TEST(a_name_that_looks_like_a_header_damages_nothing)
+{
+	CLEANUP(recording__free) struct recording recording = { 0 };
+	struct chunk chunk = { CHUNK_KINDS, .optional = true };
+	OWNED(free) char *header = WRITTEN(out, chunk__write(out, &chunk));
+	FILE *out = open_memstream(&recording.bytes, &recording.size);
+	PROFILE read = profile__new();
+	struct damage damage;
+
+	chunk.body = (byte_vec){ (u8 *)header, CHUNK_HEADER_SIZE };
+	chunk__write_header(out);
+	chunk__write(out, &chunk);
+	fclose(out);
+	assert_non_null(memmem(recording.bytes, recording.size, header, CHUNK_HEADER_SIZE));
+	assert_ok(read_start(&recording, recording.size, read, &damage));
+	assert_int_equal(damage.bytes, 0);
+}
+
 TEST(a_later_version_is_refused)
 {
 	CLEANUP(recording__free) struct recording recording;
@@ -373,4 +392,5 @@ RUN_TESTS(cmocka_unit_test(a_recording_round_trips),
 	  cmocka_unit_test(chunks_that_inflate_too_far_are_refused),
 	  cmocka_unit_test(headers_without_their_bodies_are_passed_over_at_once),
 
+	  cmocka_unit_test(a_name_that_looks_like_a_header_damages_nothing),
 	  cmocka_unit_test(a_later_version_is_refused), cmocka_unit_test(version_1_still_opens))
