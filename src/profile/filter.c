@@ -1,5 +1,35 @@
 #include "profile/filter.h"
 
+#define MAX_PATTERN_SIZE 65536
+#define MAX_PATTERN_DEPTH 64
+
+/* regcomp writes out every repetition, so a few nested ones would take all memory. */
+static bool pattern_is_too_big(const char *at)
+{
+	double total = 0, last = 0, starts[MAX_PATTERN_DEPTH];
+	size_t depth = 0;
+
+	for (char *end; *at && total <= MAX_PATTERN_SIZE && depth < MAX_PATTERN_DEPTH; at++) {
+		if (*at == '(') {
+			starts[depth++] = total++;
+		} else if (*at == ')' && depth) {
+			last = total - starts[--depth];
+		} else if (*at == '+' || *at == '{') {
+			double copies = *at == '+' ? 1 : strtoul(at + 1, &end, 10);
+
+			if (*at == '{' && *end == ',')
+				copies = MAX(copies, strtoul(end + 1, NULL, 10));
+			at += *at == '{' ? strcspn(at + 1, "}") : 0;
+			total += last * copies;
+			last += last * copies;
+		} else if (!strchr("*?}", *at)) {
+			at += *at == '\\' && at[1];
+			total += last = 1;
+		}
+	}
+	return total > MAX_PATTERN_SIZE || depth == MAX_PATTERN_DEPTH;
+}
+
 static void pattern__clear(regex_t **pattern)
 {
 	if (*pattern)
@@ -9,6 +39,10 @@ static void pattern__clear(regex_t **pattern)
 
 static struct error *pattern__set(regex_t **pattern, const char *text)
 {
+	if (pattern_is_too_big(text))
+		return error__usage("with its repetitions written out, the pattern has over 65,536 "
+				    "characters or 63 nested groups; simplify it");
+
 	OWNED(free) regex_t *regex = alloc__zeroed(1, sizeof(*regex));
 	int failure = regcomp(regex, text, REG_EXTENDED | REG_NOSUB);
 	char cause[128];

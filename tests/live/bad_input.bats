@@ -31,6 +31,12 @@ refused() {
 	[[ $(bpfprof version) == "$(bpfprof --version)" ]]
 }
 
+@test "a pattern that would take all memory" {
+	refused 2 'over 65,536' bpfprof report --through 'a++++++++++++++++++++++++++++'
+	refused 2 'over 65,536' bpfprof report --parent '((a{1,200}){200}){200}'
+	bpfprof report --stdio --through '^(pa.*)+$|(a)+|(b{2,9})+|\+\+\+' | grep -q parse
+}
+
 @test "an unknown sort key" {
 	refused 2 "'colour'.*comm.*symbol" bpfprof -o bpfprof.data --sort comm,colour -- touch ran
 	refused 2 "'colour'" bpfprof report --sort colour
