@@ -27,7 +27,8 @@ check_report() {
 	same_rows ours $theirs
 	[[ $* == *graph* ]] || return 0
 	side=ours_again metered "$bpfprof" "${again[@]}"
-	if [[ $* == *' --children'* ]]; then
+	# g++ has no frame pointers, so the callers in perf's file of it are noise.
+	if [[ $* == *' --children'* && $1 != g++ ]]; then
 		same 'shares with children' <(report_rows ours_again children) <(report_rows $theirs children)
 	fi
 	if ! was_stopped perf && grep -q '%--room_' "$lap/perf.out"; then
@@ -46,7 +47,10 @@ report_view() {
 	[[ ! $4 ]] || row "$what, memory" ours.memory 'perf report' perf.memory "$4"
 	if [[ $sides == *own ]]; then
 		answer=
-		alike <(report_rows own) <(report_rows ours)
+		# By shares. At this rate a stack of 1,000 frames outlasts a period, and counts for two.
+		alike <(report_rows own children) <(report_rows ours children)
+		[[ $answer == *DIFFERENT* ]] || answer='hot rows alike'
+		near samples "$(report_rows own | total)" "$(report_rows ours | total)"
 		row "$what, from our recording" own.wall 'perf report' perf.wall "$5"
 	fi
 }
