@@ -21,7 +21,10 @@ static long kernel_step(__u32 depth, struct kernel_job *job)
 	return 0;
 }
 
-/* By way of the seat: the helper clears all the room that it does not use, and the log is cold. */
+/*
+ * By way of the seat. The helper clears all the room that it does not use; and given a place in the
+ * log, it makes a recent verifier go over the whole handler again.
+ */
 static __always_inline void kernel_stack(struct abi_seat *seat, struct abi_stack *stack,
 					 void *context)
 {

@@ -1,7 +1,21 @@
 #include "profile/filter.h"
 
+#include <math.h>
+
 #define MAX_PATTERN_SIZE 65536
 #define MAX_PATTERN_DEPTH 64
+
+/* Steps to the last character before the brace that closes {N} or {N,M}. */
+static double take_most_copies(const char **at)
+{
+	char *end;
+	double copies = strtoul(*at + 1, &end, 10);
+
+	if (*end == ',')
+		copies = fmax(copies, strtoul(end + 1, &end, 10));
+	*at = end - 1;
+	return copies;
+}
 
 /* regcomp writes out every repetition, so a few nested ones would take all memory. */
 static bool pattern_is_too_big(const char *at)
@@ -9,17 +23,14 @@ static bool pattern_is_too_big(const char *at)
 	double total = 0, last = 0, starts[MAX_PATTERN_DEPTH];
 	size_t depth = 0;
 
-	for (char *end; *at && total <= MAX_PATTERN_SIZE && depth < MAX_PATTERN_DEPTH; at++) {
+	for (; *at && total <= MAX_PATTERN_SIZE && depth < MAX_PATTERN_DEPTH; at++) {
 		if (*at == '(') {
 			starts[depth++] = total++;
 		} else if (*at == ')' && depth) {
 			last = total - starts[--depth];
 		} else if (*at == '+' || *at == '{') {
-			double copies = *at == '+' ? 1 : strtoul(at + 1, &end, 10);
+			double copies = *at == '+' ? 1 : take_most_copies(&at);
 
-			if (*at == '{' && *end == ',')
-				copies = MAX(copies, strtoul(end + 1, NULL, 10));
-			at += *at == '{' ? strcspn(at + 1, "}") : 0;
 			total += last * copies;
 			last += last * copies;
 		} else if (!strchr("*?}", *at)) {
